@@ -1,0 +1,1 @@
+"""The stages of the pipeline. They are independent of each other and print nothing."""

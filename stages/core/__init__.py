@@ -1,0 +1,1 @@
+"""What every stage shares: the transcript record, errors, progress and model loading."""

@@ -1,0 +1,1 @@
+"""The torch modules that stages run and training trains."""
