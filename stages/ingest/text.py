@@ -1,0 +1,80 @@
+"""Reads captions and transcripts in any supported format, which is told from the content."""
+
+import re
+import zipfile
+import zlib
+from xml.etree.ElementTree import ParseError
+
+from vidgist.stages.core.errors import InputError
+from vidgist.stages.core.transcript import Transcript
+from vidgist.stages.ingest.assemble import assemble
+from vidgist.stages.ingest.formats import json_captions, prose, subtitles, xml_captions
+from vidgist.stages.ingest.language import require_english
+from vidgist.stages.ingest.markup import normalized
+from vidgist.stages.ingest.options import MAX_TEXT_BYTES
+
+_WRONG_SHAPE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
+_UNSUPPORTED = {
+    "a PDF": r"%PDF-",
+    "an RTF document": r"\{\\rtf",
+    "a playlist": r"#EXTM3U|ffconcat version|\[playlist\]",
+    "a SAMI caption file": r"(?i:<SAMI>)",
+    "a caption file timed in frames": r"\{\d+\}\{\d*\}|Scenarist_SCC",
+    "a Git LFS pointer": r"version https://git-lfs",
+}
+
+
+def read_text(text: str) -> Transcript:
+    """Parse captions, a transcript or plain text. Raises LanguageError unless it is English."""
+    check_size(len(text))
+    text = normalized(text).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if not text.strip():
+        raise InputError("The input is empty.")
+    for kind, opening in _UNSUPPORTED.items():
+        if re.match(rf"\s*(?:{opening})", text):
+            raise InputError(f"This is {kind}, which is not supported.")
+    transcript = _parse(text)
+    if not transcript.sentences:
+        raise InputError("The text holds no speech.")
+    require_english(transcript)
+    return transcript
+
+
+def read_bytes(data: bytes) -> Transcript:
+    from charset_normalizer import from_bytes
+
+    check_size(len(data))
+    if data.startswith(b"PK\x03\x04"):
+        try:
+            return read_text(xml_captions.docx_text(data))
+        except (zipfile.BadZipFile, zlib.error, ParseError, RuntimeError, EOFError, ValueError):
+            raise InputError("The Word document is corrupt or cut off.") from None
+    decoded = from_bytes(data).best()
+    if decoded is None:
+        raise InputError("The input is not audio, video or text in a supported format.")
+    return read_text(str(decoded))
+
+
+def check_size(size: int) -> None:
+    if size > MAX_TEXT_BYTES:
+        raise InputError(f"The text is larger than the limit of {MAX_TEXT_BYTES // 10**6} MB.")
+
+
+def _parse(text: str) -> Transcript:
+    if json_captions.is_json(text):
+        kind, parse = "JSON", None
+    elif xml_captions.is_xml(text):
+        kind, parse = "XML", xml_captions.parse_xml
+    elif subtitles.is_substation(text):
+        kind, parse = "ASS file", subtitles.parse_substation
+    elif subtitles.is_subtitles(text):
+        return Transcript(assemble(subtitles.parse_subtitles(text)))
+    else:
+        return Transcript(assemble(prose.parse_prose(text)))
+    try:
+        return Transcript(assemble(parse(text))) if parse else json_captions.parse_json(text)
+    except (ParseError, *_WRONG_SHAPE) as error:
+        # The error's own message may quote the text, and with it a name.
+        line = getattr(error, "lineno", None) or getattr(error, "position", [None])[0]
+        cause = f"corrupt or cut off at line {line}" if line else "not laid out as captions are"
+        raise InputError(f"The {kind} is {cause}.") from None
