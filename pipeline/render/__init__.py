@@ -1,0 +1,5 @@
+"""A result as text, in each output format."""
+
+from vidgist.render.formats import FORMATS, render
+
+__all__ = ["FORMATS", "render"]

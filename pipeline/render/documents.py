@@ -1,0 +1,54 @@
+"""Plain text and Markdown."""
+
+import re
+from urllib.parse import quote
+
+from vidgist.render.common import clock, link
+from vidgist.render.outline import Entry, outline
+from vidgist.result import Result
+
+# Brackets stay readable, as in [Person 1], unless what follows would make them a link.
+_MARKUP = re.compile(r"[\\`*_<>|~$#]|&(?=#?\w+;)|(?<=\])[(\[:]|\[(?=[!^\[]|[ xX]\])")
+_BLOCK_START = re.compile(r"^(\d{0,9})((?<=\d)[.)](?!\S)|(?<!\d)[-+=])")
+
+
+def text(result: Result) -> str:
+    """Without a summary, just the words and who spoke them, so that it can be read back in."""
+    document = outline(result)
+    blocks = [document.title] if document.title and result.summary else []
+    blocks += [_plain(entry) for entry in document.body]
+    for heading, entries in document.lists.items():
+        blocks.append("\n".join([heading, *map(_listed, entries)]))
+    return "\n\n".join(blocks) + "\n"
+
+
+def markdown(result: Result) -> str:
+    document = outline(result)
+    blocks = [f"# {_escape(document.title)}"] if document.title else []
+    blocks += [_marked(entry, result.url) for entry in document.body]
+    for heading, entries in document.lists.items():
+        blocks += [f"## {heading}", "\n".join(f"- {_marked(e, result.url)}" for e in entries)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _plain(entry: Entry) -> str:
+    return ": ".join(filter(None, (entry.lead, entry.text)))
+
+
+def _listed(entry: Entry) -> str:
+    time = "" if entry.start is None else f"[{clock(entry.start)}] "
+    return f"- {time}{_plain(entry)}"
+
+
+def _marked(entry: Entry, url: str | None) -> str:
+    time = clock(entry.start)
+    if time and (address := link(url, entry.start)):
+        time = f"[{time}]({quote(address, safe='%/:=&?#+,@')})"
+    elif time:
+        time = f"`{time}`"
+    lead = entry.lead and f"**{_escape(entry.lead)}{':' if entry.text else ''}**"
+    return " ".join(filter(None, (time, lead, _escape(entry.text))))
+
+
+def _escape(text: str) -> str:
+    return _BLOCK_START.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))

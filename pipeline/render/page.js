@@ -1,0 +1,50 @@
+const search = document.getElementById("search");
+const found = document.getElementById("found");
+const paragraphs = [...document.querySelectorAll(".paragraph p")];
+
+// Where `pattern` occurs in a paragraph, even across its sentences and masks.
+function rangesIn(paragraph, pattern) {
+  return [...paragraph.textContent.matchAll(pattern)].map((match) => {
+    const range = new Range();
+    range.setStart(...placeOf(paragraph, match.index));
+    range.setEnd(...placeOf(paragraph, match.index + match[0].length));
+    return range;
+  });
+}
+
+function placeOf(paragraph, offset) {
+  const texts = document.createTreeWalker(paragraph, NodeFilter.SHOW_TEXT);
+  while (offset > texts.nextNode().length) offset -= texts.currentNode.length;
+  return [texts.currentNode, offset];
+}
+
+function filter() {
+  const query = search.value.trim();
+  const pattern = new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi");
+  const highlight = CSS.highlights ? new Highlight() : new Set();
+  for (const paragraph of paragraphs) {
+    const ranges = query ? rangesIn(paragraph, pattern) : [];
+    ranges.forEach((range) => highlight.add(range));
+    paragraph.parentElement.hidden = Boolean(query) && !ranges.length;
+  }
+  CSS.highlights?.set("found", highlight);
+  found.textContent = query ? `${highlight.size} found` : "";
+}
+
+search.hidden = false;
+search.addEventListener("input", filter);
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "/" && event.target !== search) {
+    event.preventDefault();
+    search.focus();
+  }
+});
+
+// A search may be hiding the passage that a link jumps to.
+document.addEventListener("click", (event) => {
+  if (search.value && event.target.closest('a[href^="#"]')) {
+    search.value = "";
+    filter();
+  }
+});
