@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -20,22 +21,26 @@ CACHE_ROWS = "beam_idx"
 """The input that picks rows of the cache."""
 
 
+_importing = Lock()
+
+
 @cache
 def import_openvino() -> Any:
     """OpenVINO with its usage reports off and its converter, which is slow to load, deferred."""
     os.environ.update(NO_TELEMETRY)
-    if "openvino" in sys.modules:
-        return sys.modules["openvino"]
-    converter = "openvino.tools.ovc"
-    sys.modules[converter] = None  # type: ignore[assignment]
-    try:
-        import openvino
-    finally:
-        del sys.modules[converter]
-    openvino.convert_model = lambda *args, **kwargs: resolve(f"{converter}:convert_model")(
-        *args, **kwargs
-    )
-    return openvino
+    with _importing:
+        if "openvino" in sys.modules:
+            return sys.modules["openvino"]
+        converter = "openvino.tools.ovc"
+        sys.modules[converter] = None  # type: ignore[assignment]
+        try:
+            import openvino
+        finally:
+            del sys.modules[converter]
+        openvino.convert_model = lambda *args, **kwargs: resolve(f"{converter}:convert_model")(
+            *args, **kwargs
+        )
+        return openvino
 
 
 @cache
@@ -48,8 +53,9 @@ def has_bfloat16() -> bool:
 
 
 class OpenVinoRunner(Runner):
-    def __init__(self, network: Network, folder: Path) -> None:
+    def __init__(self, network: Network, file: Path) -> None:
         super().__init__()
+        self._held_inputs = network.held_inputs
         reduced = network.precision != "float32" and has_bfloat16()
         options: dict[str, Any] = {
             "PERFORMANCE_HINT": "LATENCY",
@@ -62,20 +68,27 @@ class OpenVinoRunner(Runner):
             options["KV_CACHE_PRECISION"] = "f32"
         options.update(network.openvino_options)
         try:
-            self.compiled = _core().compile_model(folder / MODEL_FILE, "CPU", options)
+            model = _core().read_model(file)
+            if reduced and network.held_inputs:
+                steps = import_openvino().preprocess.PrePostProcessor(model)
+                for name in network.held_inputs:
+                    steps.input(name).tensor().set_element_type(import_openvino().Type.bf16)
+                model = steps.build()
+            self.compiled = _core().compile_model(model, "CPU", options)
         except RuntimeError as error:
             raise ModelError(
-                f"A prepared model cannot be loaded; delete {folder} to have it made again."
+                f"The model in {file.parent} is damaged; a prepared one is made again if deleted."
             ) from error
 
     def _new_session(self) -> Session:
-        return _Session(self.compiled)
+        return _Session(self.compiled, self._held_inputs)
 
 
 class _Session:
-    def __init__(self, compiled: Any) -> None:
+    def __init__(self, compiled: Any, held_inputs: Sequence[str]) -> None:
+        self._held_inputs = held_inputs
         self._request = compiled.create_infer_request()
-        self._types = {port.any_name: port.element_type.to_dtype() for port in compiled.inputs}
+        self._types = {port.any_name: port.element_type for port in compiled.inputs}
         self._output_count = len(compiled.outputs)
         self._rows: NDArray[np.int32] | None = None
         # The request reads these arrays in place, so they must outlive the call.
@@ -86,10 +99,12 @@ class _Session:
             batch = len(next(iter(inputs.values())))
             inputs[CACHE_ROWS] = np.arange(batch) if self._rows is None else self._rows
             self._rows = None
-        tensor = import_openvino().Tensor
         for name, values in inputs.items():
-            self._inputs[name] = np.require(values, self._types[name], ["C", "W"])
-            self._request.set_tensor(name, tensor(self._inputs[name], shared_memory=True))
+            kind = self._types[name]
+            is_bfloat16 = kind.get_type_name() == "bf16"
+            self._bind(
+                name, _bfloat16_bits(values) if is_bfloat16 else np.asarray(values, kind.to_dtype())
+            )
         self._request.infer(share_outputs=True)
         outputs = map(self._request.get_output_tensor, range(self._output_count))
         return tuple(output.data.copy() for output in outputs)
@@ -97,7 +112,20 @@ class _Session:
     def keep(self, rows: Sequence[int] | NDArray[Any]) -> None:
         chosen = np.asarray(rows, np.int32)
         self._rows = chosen if self._rows is None else self._rows[chosen]
+        for name in self._held_inputs:
+            self._bind(name, self._inputs[name][chosen])
 
     def reset(self) -> None:
         self._request.reset_state()
         self._rows = None
+
+    def _bind(self, name: str, values: NDArray[Any]) -> None:
+        values = self._inputs[name] = np.require(values, requirements=["C", "W"])
+        ov = import_openvino()
+        self._request.set_tensor(name, ov.Tensor(values, ov.Shape(values.shape), self._types[name]))
+
+
+def _bfloat16_bits(values: NDArray[Any]) -> NDArray[np.uint16]:
+    rounded = np.ascontiguousarray(values, np.float32).view(np.uint32) + np.uint32(0x8000)
+    rounded >>= 16
+    return rounded.astype(np.uint16)

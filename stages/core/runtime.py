@@ -31,6 +31,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any, Literal, Protocol
@@ -79,6 +80,9 @@ class Network:
     """Raise it whenever the module's code changes, or the old export stays in use."""
     openvino_options: tuple[tuple[str, str], ...] = ()
     """Properties for compiling, such as ("KV_CACHE_PRECISION", "u8")."""
+    held_inputs: tuple[str, ...] = ()
+    """Large inputs that are given once a session. They are stored in the precision that the
+    network computes in, and `keep` picks their rows too."""
 
     def export_job(self) -> prepared.Job:
         return prepared.Job(
@@ -135,11 +139,20 @@ def load(network: Network, device: str = "auto") -> Runner:
     with _loading:
         if key not in _loaded:
             if device == "cpu":
-                from vidgist.stages.core.openvino_runner import OpenVinoRunner
+                from vidgist.stages.core.openvino_runner import MODEL_FILE, OpenVinoRunner
 
-                _loaded[key] = OpenVinoRunner(network, *prepared.prepare(job))
+                _loaded[key] = OpenVinoRunner(network, prepared.prepare(job)[0] / MODEL_FILE)
             else:
                 from vidgist.stages.core.torch_runner import TorchRunner
 
                 _loaded[key] = TorchRunner(network, device)
         return _loaded[key]
+
+
+@cache
+def load_onnx(file: Path) -> Runner:
+    """A small network that its makers ship as ONNX. It runs on one thread of the processor."""
+    from vidgist.stages.core.openvino_runner import OpenVinoRunner
+
+    one_thread = (("INFERENCE_NUM_THREADS", "1"),)
+    return OpenVinoRunner(Network(file.name, (), "float32", openvino_options=one_thread), file)

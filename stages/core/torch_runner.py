@@ -16,6 +16,7 @@ class TorchRunner(Runner):
     def __init__(self, network: Network, device: str) -> None:
         super().__init__()
         self.device = torch.device(device)
+        self.held_inputs = network.held_inputs
         exact = network.precision == "float32" or self.device.type == "cpu"
         self.dtype = torch.float32 if exact else torch.float16
         self.blueprint: Blueprint = resolve(network.blueprint)(*network.arguments)
@@ -66,6 +67,8 @@ class _Session:
     def keep(self, rows: Sequence[int] | NDArray[Any]) -> None:
         index = torch.as_tensor(rows, dtype=torch.long, device=self._runner.device)
         self._cache = [past[index] for past in self._cache]
+        for name in self._runner.held_inputs:
+            self._inputs[name] = self._inputs[name][index]
 
     def reset(self) -> None:
         self._inputs.clear()
