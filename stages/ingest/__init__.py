@@ -19,7 +19,7 @@ from vidgist.stages.ingest.files import (
     read_standard_input,
 )
 from vidgist.stages.ingest.options import Entry, IngestOptions
-from vidgist.stages.ingest.text import read_text
+from vidgist.stages.ingest.text import decode_text, read_text
 
 __all__ = [
     "MEDIA_SUFFIXES",
@@ -27,6 +27,7 @@ __all__ = [
     "Entry",
     "IngestOptions",
     "captions_beside",
+    "decode_text",
     "ingest",
     "is_url",
     "list_videos",

@@ -19,8 +19,14 @@ _ATTACHED_PUNCTUATION = re.compile(r"\w[.,?](?:\s|$)")
 
 def assemble(cues: Sequence[Cue]) -> tuple[Sentence, ...]:
     texts = [cue.text for cue in cues]
-    # Where the format names the speakers, "Word:" in the text is part of what they say.
-    speakers = find_speakers([cue.text for cue in cues if not cue.speaker and cue.text.strip()])
+    # Where the format names the speaker, "Word:" is part of what is said, unless it is "MAN:".
+    speakers = find_speakers(
+        [
+            text
+            for cue, text in zip(cues, texts, strict=True)
+            if text.strip() and (not cue.speaker or re.match(r"[A-Z ]{3,30}:\n", text))
+        ]
+    )
     builder = _Builder(tokenized=_is_tokenized("\n".join(texts)))
     for cue, text in zip(cues, texts, strict=True):
         if cue.opens:

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import stat
 import sys
 from pathlib import Path
@@ -63,7 +62,7 @@ def read_file(path: Path, options: IngestOptions) -> Transcript | Recording:
                 return _read_stream(pipe, options)
         if not stat.S_ISREG(mode):
             raise InputError("This is a device or a socket, not a file.")
-        content = _read_content(path, options)
+        content = read_content(path, options)
     except (FileNotFoundError, NotADirectoryError):
         raise InputError("The file does not exist.") from None
     except OSError as error:
@@ -93,16 +92,13 @@ def captions_beside(media_path: str | Path) -> Path | None:
 def _read_stream(stream: BinaryIO, options: IngestOptions) -> Transcript | Recording:
     with scratch_folder() as folder:
         with (folder / "input").open("wb") as copy:
-            while chunk := stream.read(shutil.COPY_BUFSIZE):
+            while chunk := stream.read(2**20):
                 copy.write(chunk)
-                if copy.tell() > options.max_download_bytes:
-                    raise InputError(
-                        f"The input is larger than the limit of {options.max_download_bytes / 10**9:g} GB."
-                    )
-        return _read_content(folder / "input", options)
+                options.check_size(copy.tell())
+        return read_content(folder / "input", options)
 
 
-def _read_content(path: Path, options: IngestOptions) -> Transcript | Recording:
+def read_content(path: Path, options: IngestOptions) -> Transcript | Recording:
     with path.open("rb") as file:
         head = file.read(4096)
     if not head:

@@ -4,6 +4,7 @@ The sound is decoded once, as a stream, into a nameless temporary file. So damag
 recognition starts, and each of its passes costs only a read.
 """
 
+import re
 import tempfile
 import threading
 import weakref
@@ -55,16 +56,19 @@ def open_media(path: Path, options: IngestOptions) -> Recording:
         options.check_duration(decoder.stated_duration)
         spool = _Spool()
         with progress.task("Reading audio") as update:
-            for block in decoder.blocks():
-                spool.write(block)
-                options.check_duration(spool.duration)
-                update(spool.duration, decoder.stated_duration)
+            try:
+                for block in decoder.blocks():
+                    spool.write(block)
+                    options.check_duration(spool.duration)
+                    update(spool.duration, decoder.stated_duration)
+            except av.FFmpegError:
+                raise InputError("The audio is corrupt: its sample format is not valid.") from None
         return Recording(
             spool.read,
             spool.duration,
             _title(container, path),
             _chapters(container),
-            (*notes, *decoder.warnings()),
+            (*notes, *decoder.warnings(short_of_bytes=_is_short_of_bytes(path))),
         )
 
 
@@ -107,9 +111,28 @@ def _two_letters(code: str) -> str:
     return library.get(code) or ISO639Utils.long2short(code) or code[:2]
 
 
+def _is_short_of_bytes(path: Path) -> bool:
+    """FFmpeg takes a cut-off WAV or MP3 for a short one, though its header gives the size."""
+    with path.open("rb") as file:
+        head = file.read(10)
+        if head.startswith(b"RIFF"):
+            stated = int.from_bytes(head[4:8], "little")
+        else:
+            tag_size = sum(byte << 7 * place for place, byte in enumerate(head[:5:-1]))
+            file.seek(10 + tag_size if head.startswith(b"ID3") else 0)
+            xing = re.match(
+                rb"(?s)\xff.{12,37}(?:Xing|Info)\0{3}[\3\7\13\17].{4}(.{4})", file.read(60)
+            )
+            stated = int.from_bytes(xing[1]) if xing else 0
+    # A program that writes to a pipe cannot know the size, and puts a huge one.
+    return path.stat().st_size < 0.98 * stated and stated < 0x7FF00000
+
+
 def _title(container: InputContainer, path: Path) -> str | None:
     title = one_line(container.metadata.get("title") or container.metadata.get("TITLE"))
-    return None if title in (path.name, path.stem) else title
+    # Encoders often copy the name of the file that they were given.
+    is_file_name = title == path.stem or re.search(r"\.[a-zA-Z]\w{1,3}$|^\S{16,}$", title or "")
+    return None if is_file_name else title
 
 
 def _chapters(container: InputContainer) -> tuple[Chapter, ...]:

@@ -31,6 +31,11 @@ class IngestOptions:
         if duration and duration > self.max_hours * 3600:
             raise InputError(f"The recording is longer than the limit of {self.max_hours:g} hours.")
 
+    def check_size(self, size: int) -> None:
+        if size > self.max_download_bytes:
+            limit = self.max_download_bytes / 10**9
+            raise InputError(f"The input is larger than the limit of {limit:g} GB.")
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:

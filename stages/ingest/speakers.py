@@ -38,7 +38,8 @@ _MARK = re.compile(
     re.MULTILINE,
 )
 _LABEL = re.compile(
-    r"[^\S\n]*(?:\*\*)?(?:(?P<colon>[\w\[@](?:[^:\n?!*]|\*(?!\*)){0,69}?)(?:\*\*)? ?:(?:\*\*)?(?=\s|$)"
+    r"[^\S\n]*(?:\*\*)?"
+    r"(?:(?P<colon>[\w\[@](?:[^:\n?!*]|\*(?!\*)){0,69}?)(?:\*\*)? ?:(?:\*\*)?(?=\s|$)"
     r"|\[(?P<bracket>[^\[\]\n]{1,40})\](?=\s+\S))"
 )
 _OPENING = re.compile(rf"(?P<line>^)|{_AFTER_SENTENCE}", re.MULTILINE)

@@ -14,6 +14,8 @@ from vidgist.stages.ingest.markup import normalized
 from vidgist.stages.ingest.options import MAX_TEXT_BYTES
 
 _WRONG_SHAPE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
+# English is written in these. Given all code pages, detection misreads a lone accent or quote.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _UNSUPPORTED = {
     "a PDF": r"%PDF-",
     "an RTF document": r"\{\\rtf",
@@ -41,18 +43,22 @@ def read_text(text: str) -> Transcript:
 
 
 def read_bytes(data: bytes) -> Transcript:
-    from charset_normalizer import from_bytes
-
     check_size(len(data))
     if data.startswith(b"PK\x03\x04"):
         try:
             return read_text(xml_captions.docx_text(data))
         except (zipfile.BadZipFile, zlib.error, ParseError, RuntimeError, EOFError, ValueError):
             raise InputError("The Word document is corrupt or cut off.") from None
-    decoded = from_bytes(data).best()
+    return read_text(decode_text(data))
+
+
+def decode_text(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    decoded = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
     if decoded is None:
-        raise InputError("The input is not audio, video or text in a supported format.")
-    return read_text(str(decoded))
+        raise InputError("The input is not audio, video or text in a supported format or encoding.")
+    return str(decoded)
 
 
 def check_size(size: int) -> None:

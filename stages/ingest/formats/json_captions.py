@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from vidgist.stages.core.errors import InputError
-from vidgist.stages.core.transcript import Seconds, Sentence, Transcript
+from vidgist.stages.core.transcript import Chapter, Seconds, Sentence, Transcript
 from vidgist.stages.ingest.assemble import assemble, words_of
 from vidgist.stages.ingest.cues import (
     Cue,
@@ -114,17 +114,22 @@ def _own_result(result: Json) -> Transcript:
     """Read as it stands, since it is clean already. Trimmed passages are judged again."""
     if result.get("error"):
         raise InputError("This result records a failure and holds no transcript.")
-    rows = result["sentences"]
-    removed = result.get("removed") or []
-    if all(row.get("start") is not None for row in rows + removed):
-        rows = sorted(rows + removed, key=lambda row: row["start"])
-    else:
-        opening = [row for row in removed if row.get("reason") == "intro"]
-        rows = opening + rows + [row for row in removed if row.get("reason") != "intro"]
+    kept = list(enumerate(result["sentences"]))
+    # `before` is the index of the sentence that followed, and the sort is stable.
+    removed = [
+        (row.get("before", 0 if row.get("reason") == "intro" else len(kept)), row)
+        for row in result.get("removed") or ()
+    ]
+    rows = [row for _, row in sorted(removed + kept, key=lambda pair: pair[0])]
     sentences = tuple(
         Sentence(words, one_line(row.get("speaker")))
         for row in rows
         if (words := words_of(Piece(normalized(row["text"]), *_times(row))))
     )
     language = one_line(result.get("language")) or "en"
-    return Transcript(sentences, one_line(result.get("title")), language=language)
+    chapters = tuple(
+        Chapter(title, *_times(row))
+        for row in result.get("chapters") or ()
+        if (title := one_line(row.get("title")))
+    )
+    return Transcript(sentences, one_line(result.get("title")), chapters, language)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from vidgist.stages.core.errors import InputError
 from vidgist.stages.core.transcript import Seconds
-from vidgist.stages.ingest.cues import CLOCK, Cue, clock_seconds, pieces_from_onsets
+from vidgist.stages.ingest.cues import CLOCK, Cue, clock_seconds, pieces_from_onsets, seconds
 from vidgist.stages.ingest.formats.rolling import Caption, unroll
 from vidgist.stages.ingest.markup import one_line, plain
 
@@ -18,6 +18,8 @@ _BROKEN_TIMES = re.compile(r"\s*\d[\w:.,]*:[\w:.,]* ?-->")
 _CUE_ID = re.compile(r"\d+|[0-9a-f-]{36}(?:/\d+)?(?:-\d+)?")
 _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
 _VOICE = re.compile(r"<v(?:\.[\w.-]{1,80})?[ \t]([^<>\n]{1,200})>")
+_TICKS_PER_SECOND = 90_000
+_CLOCK_WRAP = 2**33 / _TICKS_PER_SECOND
 _WORD_TIME = re.compile(rf"<({CLOCK})>")
 
 
@@ -36,9 +38,10 @@ def parse_subtitles(text: str) -> list[Cue]:
     for number, line in enumerate(lines, 1):
         if "-->" in line and _BROKEN_TIMES.match(line) and not _TIMES.match(line):
             raise InputError(f"The captions are corrupt: line {number} has unreadable times.")
-    webvtt = text.lstrip().startswith("WEBVTT")
+    webvtt = "WEBVTT" in text or any("." in match[1] and ">" in match[0] for _, match in timed[:1])
     numbered = bool(timed) and any(_CUE_ID.fullmatch(x.strip()) for x in lines[: timed[0][0]])
     captions = []
+    offsets = _segment_offsets(lines)
     stops = [index for index, _ in timed[1:]] + [len(lines)]
     for (index, times), stop in zip(timed, stops, strict=False):
         body = lines[index + 1 : stop]
@@ -48,8 +51,47 @@ def parse_subtitles(text: str) -> list[Cue]:
             body = list(_without_comments(body))
         if same_line := times["text"] or times["rest"]:
             body.insert(0, same_line)
-        captions.append(Caption(_seconds(times[1]), _seconds(times[2]), body))
-    return _cues(captions)
+        start, end = _seconds(times[1]), _seconds(times[2])
+        if offsets:
+            shift = -_CLOCK_WRAP if start >= _CLOCK_WRAP else offsets[index]
+            start, end = seconds(start + shift), seconds(end + shift)
+        captions.append(Caption(start, end, body))
+    return _cues(captions if offsets else _parts_in_turn(captions))
+
+
+def _segment_offsets(lines: list[str]) -> list[Seconds]:
+    """For a saved live stream, what to add to the times on each line: every segment has a clock."""
+    offsets, offset, origin, has_cues = [], 0.0, None, False
+    for line in lines:
+        if line.startswith("X-TIMESTAMP-MAP="):
+            ticks, local = (
+                re.search(r"MPEGTS:(\d{1,12})", line),
+                re.search(f"LOCAL:({CLOCK})", line),
+            )
+            if ticks and local:
+                offset = int(ticks[1]) / _TICKS_PER_SECOND - clock_seconds(local[1])
+                if origin is None:
+                    origin = 0.0 if has_cues else offset
+                offset = (offset - origin) % _CLOCK_WRAP
+        has_cues = has_cues or "-->" in line
+        offsets.append(offset)
+    return offsets if any(offsets) else []
+
+
+def _parts_in_turn(captions: list[Caption]) -> list[Caption]:
+    """In files joined end to end the clock starts again, and sorting would interleave them."""
+    moved, shift, part_start = [], 0.0, 0
+    for index, caption in enumerate(captions):
+        ahead = captions[index : index + 3]
+        if index - part_start >= 3 and len(ahead) == 3:
+            first, last = captions[part_start], captions[index - 1]
+            middle = captions[(part_start + index) // 2]
+            repeats = caption[:2] == first[:2] and caption.lines[:1] == first.lines[:1]
+            overlaps = ahead[-1].end > first.start and ahead[-1].start < last.end
+            if caption.start < middle.start and overlaps and not repeats:
+                shift, part_start = shift + last.end, index
+        moved.append(Caption(caption.start + shift, caption.end + shift, caption.lines))
+    return moved
 
 
 def _seconds(time: str) -> Seconds:
@@ -62,6 +104,8 @@ def _without_next_id(body: list[str], *, webvtt: bool, numbered: bool) -> list[s
         return body
     set_apart = last > 0 and not body[last - 1].strip()
     touches_times = last == len(body) - 1
+    if any(line.startswith("WEBVTT") for line in body):
+        return body
     if _CUE_ID.fullmatch(body[last].strip()) and (numbered or (set_apart and touches_times)):
         return body[:last]
     has_text = any(line.strip() for line in body[:last])
@@ -73,6 +117,8 @@ def _without_next_id(body: list[str], *, webvtt: bool, numbered: bool) -> list[s
 def _without_comments(body: list[str]) -> Iterator[str]:
     commented, block_starts = False, False
     for line in body:
+        if line.rstrip() == "WEBVTT":  # the header of the next segment
+            return
         if block_starts:
             commented = bool(_NOT_A_CUE.match(line))
         block_starts = not line.strip()
@@ -83,7 +129,10 @@ def _without_comments(body: list[str]) -> Iterator[str]:
 def parse_substation(text: str) -> list[Cue]:
     import pysubs2
 
-    events = pysubs2.SSAFile.from_string(text, format_="ass").events
+    # Only the events matter. The older SSA has "Marked" where pysubs2 expects a layer.
+    dialogue = re.findall(r"(?m)^[ \t]*Dialogue:[^,\n]*(,.*)", text)
+    script = "\n".join(["[Events]", *(f"Dialogue: 0{line}" for line in dialogue)])
+    events = pysubs2.SSAFile.from_string(script, format_="ass").events
     captions = []
     for event in events:
         if event.is_text:
@@ -118,6 +167,8 @@ def _voices(text: str, start: Seconds, end: Seconds) -> Iterator[Cue]:
         stop = start + per_character * len(said)
         timed = _WORD_TIME.split(said)
         starts = [start, *map(clock_seconds, timed[1::2])]
+        if starts != sorted(starts) or starts[-1] > end + 1:  # on some other clock
+            timed, starts = ["".join(timed[::2])], [start]
         onsets = list(zip(map(plain, timed[::2]), starts, strict=True))
         yield Cue(pieces_from_onsets(onsets, stop), one_line(plain(name)) if name else None)
         start = stop
