@@ -23,12 +23,13 @@ class HeardWord:
     """Words between the same two timestamps have the same number."""
 
 
-def align(draft: Draft, tokens: Tokens, window: Frames) -> list[HeardWord]:
+def align(draft: Draft, tokens: Tokens) -> list[HeardWord]:
     places = [place for place, token in enumerate(draft.tokens) if token < tokens.end]
     if not places:
         return []
     # The token after the text takes whatever sound follows the last word.
     rows = [*places, min(places[-1] + 1, len(draft.tokens) - 1)]
+    window = draft.window
     positions = int(np.ceil(len(window) * FRAME_SECONDS / POSITION_SECONDS))
     starts = share_out(np.stack([draft.attention[row][:positions] for row in rows]))
     frames = (

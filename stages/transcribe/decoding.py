@@ -6,13 +6,17 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from vidgist.stages.transcribe.model import Tokens, Whisper
+from vidgist.stages.transcribe.model import POSITION_SECONDS, Tokens, Whisper
+from vidgist.stages.transcribe.voice import FRAME_SECONDS, Frames
 
 MAX_TOKENS = 224
 LATEST_FIRST_TIME = 50
 """The first segment starts within a second."""
 LOOP_TOKENS, LOOP_REPEATS = 40, 4
 """A phrase that is repeated this often, over this many tokens, is a loop."""
+SPEECH_LEFT_SECONDS = 1.0
+"""Whisper may not stop with this much speech to come, as it likes to when the speaker changes."""
+MAX_URGINGS = 3
 MASKED = -1e9
 
 
@@ -20,11 +24,14 @@ MASKED = -1e9
 class Draft:
     """What the decoder wrote for one window."""
 
+    window: Frames
     tokens: list[int] = field(default_factory=list)
     """Text and timestamps, then the end token unless decoding was broken off."""
     log_probabilities: list[float] = field(default_factory=list)
     attention: list[NDArray[np.float32]] = field(default_factory=list)
     """For each token, the weight of each audio position."""
+    urgings: int = 0
+    """How often the decoder was kept from stopping."""
 
     def cut(self, length: int) -> None:
         del self.tokens[length:], self.log_probabilities[length:], self.attention[length:]
@@ -59,11 +66,14 @@ def listen(whisper: Whisper, audio: NDArray[np.float32]) -> list[FirstImpression
 
 
 def decode(
-    whisper: Whisper, audio: NDArray[np.float32], prompts: Sequence[list[int]]
+    whisper: Whisper,
+    audio: NDArray[np.float32],
+    prompts: Sequence[list[int]],
+    windows: Sequence[Frames],
 ) -> list[Draft]:
     """A draft for each window. The prompts are of one length; finished rows leave the batch."""
     tokens = whisper.tokens
-    drafts = [Draft() for _ in prompts]
+    drafts = [Draft(window) for window in windows]
     active, fed, past = drafts, np.array(prompts), 0
     held = {"audio": audio}
     with whisper.decoder.session() as session:
@@ -78,6 +88,12 @@ def decode(
                 zip(active, *outputs, strict=True)
             ):
                 token, log_probability = choose(tokens, draft.tokens, best, logit, share, special)
+                if token == tokens.end and _is_early(draft, tokens):
+                    draft.urgings += 1
+                    special[0] = MASKED
+                    token, log_probability = choose(
+                        tokens, draft.tokens, best, logit, share, special
+                    )
                 draft.tokens.append(token)
                 draft.log_probabilities.append(log_probability)
                 draft.attention.append(attention)
@@ -130,6 +146,17 @@ def loop_start(text: Sequence[int]) -> int | None:
         if len(text) - start + period >= max(LOOP_TOKENS, LOOP_REPEATS * period):
             return start
     return None
+
+
+def _is_early(draft: Draft, tokens: Tokens) -> bool:
+    """Whether speech is left after both the last timestamp and the last place listened to."""
+    if draft.urgings == MAX_URGINGS or draft.tokens[-1] < tokens.first_time:
+        return False
+    places = [place for place, token in enumerate(draft.tokens) if token < tokens.end]
+    listened = [int(draft.attention[place].argmax()) for place in places[-3:]]
+    position = max(draft.tokens[-1] - tokens.first_time, min(listened, default=0))
+    rest = draft.window[int(position * POSITION_SECONDS / FRAME_SECONDS) :]
+    return rest.speech_seconds >= SPEECH_LEFT_SECONDS
 
 
 def _break_off(draft: Draft, tokens: Tokens) -> bool:

@@ -23,7 +23,7 @@ LOOPING_COMPRESSION = 2.4
 DOUBTFUL_LOG_PROBABILITY = -1.0
 NO_SPEECH = 0.6
 
-LONGEST_WORD_SECONDS = 1.6
+LONGEST_WORD_SECONDS = 2.0
 """More speech than this from one word's start to the next means that words were left out."""
 LONGEST_TRANSLATED_WORD_SECONDS = 4.0
 LOOP_FAULT_SECONDS = 5.0
@@ -126,7 +126,12 @@ class Reader:
     def _read_once(
         self, passages: Sequence[Passage], audio: NDArray[np.float32], hint: list[int]
     ) -> list[Reading]:
-        drafts = decode(self.whisper, audio, [hint + self._task(p.language) for p in passages])
+        drafts = decode(
+            self.whisper,
+            audio,
+            [hint + self._task(p.language) for p in passages],
+            [p.window for p in passages],
+        )
         return [
             self._check(draft, passage) for draft, passage in zip(drafts, passages, strict=True)
         ]
@@ -147,7 +152,7 @@ class Reader:
             return Reading((), 0.0, window.speech_seconds)
         words = [
             word
-            for segment in segments(align(draft, tokens, window))
+            for segment in segments(align(draft, tokens))
             if not is_invented(segment, window)
             for word in segment
         ]
