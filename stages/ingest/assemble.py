@@ -6,9 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby
 
+from vidgist.stages.core.errors import InputError
 from vidgist.stages.core.transcript import Sentence, Word, spread_words
 from vidgist.stages.ingest.cues import Cue, Piece
 from vidgist.stages.ingest.markup import MASK, blank_sounds
+from vidgist.stages.ingest.options import MAX_WORDS
 from vidgist.stages.ingest.speakers import find_speakers, find_turns
 
 _WORD = re.compile(rf"(?:{MASK.pattern}|[^\s\0])+")
@@ -19,6 +21,8 @@ _ATTACHED_PUNCTUATION = re.compile(r"\w[.,?](?:\s|$)")
 
 def assemble(cues: Sequence[Cue]) -> tuple[Sentence, ...]:
     texts = [cue.text for cue in cues]
+    if sum(len(text.split(maxsplit=MAX_WORDS)) for text in texts) > MAX_WORDS:
+        raise InputError(f"The text is longer than the limit of {MAX_WORDS:,} words.")
     # Where the format names the speaker, "Word:" is part of what is said, unless it is "MAN:".
     speakers = find_speakers(
         [
@@ -104,8 +108,7 @@ class _Builder:
             return
         if word.start is not None and word.end is not None:
             # Cues overlap when people do, but later stages rely on words being in order.
-            if word.start < self._latest_start:
-                word = Word(word.text, self._latest_start, max(word.end, self._latest_start))
-            else:
-                self._latest_start = word.start
+            start = self._latest_start = max(word.start, self._latest_start)
+            if start != word.start:
+                word = Word(word.text, start, max(word.end, start))
         self._words.append(word)

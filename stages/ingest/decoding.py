@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import chain, pairwise
+from typing import cast
 
 import av
 import numpy as np
@@ -118,7 +119,7 @@ class Decoder:
             try:
                 for packet in self._container.demux(streams):
                     if packet.stream is self._stream:
-                        yield packet
+                        yield cast("Packet[AudioStream]", packet)
                     elif packet.pts is not None and packet.time_base:
                         end = float((packet.pts + (packet.duration or 0)) * packet.time_base)
                         self._container_reached = max(self._container_reached, end - self._origin)
@@ -146,7 +147,6 @@ class Decoder:
 
     def _count_bytes(self, packet: "Packet[AudioStream]", frames: list[AudioFrame] | None) -> None:
         if self._container.format.name == "aac" and packet.pos is not None:
-            # This demuxer passes over damage without a word.
             skipped, self._next_byte = packet.pos - self._next_byte, packet.pos + packet.size
             if skipped > _LARGEST_MP3_FRAME:
                 self._lose(skipped)

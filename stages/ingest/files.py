@@ -1,5 +1,6 @@
 """Reads local files and standard input, and finds the files that belong with them."""
 
+import errno
 import json
 import os
 import re
@@ -53,6 +54,8 @@ _BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
 
 
 def read_file(path: Path, options: IngestOptions) -> Transcript | Recording:
+    if "\0" in str(path):
+        raise InputError("The file does not exist.")
     try:
         mode = path.stat().st_mode
         if stat.S_ISDIR(mode):
@@ -66,6 +69,8 @@ def read_file(path: Path, options: IngestOptions) -> Transcript | Recording:
     except (FileNotFoundError, NotADirectoryError):
         raise InputError("The file does not exist.") from None
     except OSError as error:
+        if error.errno == errno.ENOSPC:  # no fault of the input's
+            raise
         raise InputError(f"The file cannot be read: {error.strerror or 'unknown error'}.") from None
     return _with_info_beside(content, path)
 
@@ -107,7 +112,7 @@ def read_content(path: Path, options: IngestOptions) -> Transcript | Recording:
     binary = bool(re.search(rb"[\0-\x08\x0e-\x19]", head)) and not head.startswith(
         _BYTE_ORDER_MARKS
     )
-    if (binary and not head.startswith(b"PK\x03\x04")) or named_media:
+    if (binary and not head.startswith((b"PK\x03\x04", b"%PDF-"))) or named_media:
         from vidgist.stages.ingest.media import NotMediaError, open_media
 
         try:

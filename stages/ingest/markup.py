@@ -4,8 +4,9 @@ import html
 import re
 import unicodedata
 
-# Zero-width and direction marks, soft hyphens, controls and halves of surrogate pairs.
+# Terminal colours, controls, soft hyphens, zero-width and direction marks, and lone surrogates.
 _INVISIBLE = re.compile(
+    r"\x1b\[[\d;]{0,30}[A-Za-z]|"
     "[\0-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b-\u200f\u202a-\u202e"
     "\u2060-\u2069\ufeff\ud800-\udfff]"
 )
@@ -71,7 +72,7 @@ def one_line(text: object) -> str | None:
 
 
 def _kept_of_tag(tag: re.Match[str]) -> str:
-    after_word = tag.string[: tag.start()][-1:].isalnum() if len(tag[0]) == 3 else False
+    after_word = tag.string[max(tag.start() - 1, 0) : tag.start()].isalnum()
     return tag[0] if after_word and _TYPE_PARAMETER.fullmatch(tag[0]) else ""
 
 

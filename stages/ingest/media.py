@@ -32,6 +32,7 @@ _FORMATS = (
     "aac,ac3,aiff,amr,amrnb,amrwb,ape,asf,au,avi,caf,dss,dts,dv,eac3,flac,flv,gsm,loas,matroska,"
     "mov,mp3,mpc,mpc8,mpeg,mpegts,mxf,nistsphere,nut,ogg,rm,truehd,tta,voc,w64,wav,wtv,wv"
 )
+_LARGEST_OGG_PAGE = 65_307
 _BLOCK_SAMPLES = 30 * SAMPLE_RATE
 
 
@@ -40,16 +41,10 @@ class NotMediaError(InputError):
 
 
 def open_media(path: Path, options: IngestOptions) -> Recording:
-    try:
-        container = av.open(
-            f"file:{path.absolute()}",
-            container_options={"format_whitelist": _FORMATS, "protocol_whitelist": "file"},
-            metadata_errors="replace",
-        )
-    except av.FFmpegError:
-        raise NotMediaError(
-            "The file is corrupt, cut off, or not audio or video in a supported format."
-        ) from None
+    container = _open(path)
+    if container.format.name == "aac":  # FFmpeg's parser hides how many damaged bytes it skips
+        container.close()
+        container = _open(path, fflags="+noparse")
     with container:
         stream, notes = _choose_track(container, options)
         decoder = Decoder(container, stream)
@@ -70,6 +65,18 @@ def open_media(path: Path, options: IngestOptions) -> Recording:
             _chapters(container),
             (*notes, *decoder.warnings(short_of_bytes=_is_short_of_bytes(path))),
         )
+
+
+def _open(path: Path, **settings: str) -> InputContainer:
+    settings |= {"format_whitelist": _FORMATS, "protocol_whitelist": "file"}
+    try:
+        return av.open(
+            f"file:{path.absolute()}", container_options=settings, metadata_errors="replace"
+        )
+    except av.FFmpegError:
+        raise NotMediaError(
+            "The file is corrupt, cut off, or not audio or video in a supported format."
+        ) from None
 
 
 def _choose_track(
@@ -112,11 +119,15 @@ def _two_letters(code: str) -> str:
 
 
 def _is_short_of_bytes(path: Path) -> bool:
-    """FFmpeg takes a cut-off WAV or MP3 for a short one, though its header gives the size."""
+    """FFmpeg takes a cut-off WAV, Ogg or MP3 for a short one, though headers give the size."""
     with path.open("rb") as file:
         head = file.read(10)
         if head.startswith(b"RIFF"):
             stated = int.from_bytes(head[4:8], "little")
+        elif head.startswith(b"OggS"):
+            file.seek(max(path.stat().st_size - _LARGEST_OGG_PAGE, 0))
+            page = b"OggS\0" + file.read().rpartition(b"OggS\0")[2]
+            return len(page) < 27 or len(page) < 27 + page[26] + sum(page[27 : 27 + page[26]])
         else:
             tag_size = sum(byte << 7 * place for place, byte in enumerate(head[:5:-1]))
             file.seek(10 + tag_size if head.startswith(b"ID3") else 0)
@@ -131,7 +142,9 @@ def _is_short_of_bytes(path: Path) -> bool:
 def _title(container: InputContainer, path: Path) -> str | None:
     title = one_line(container.metadata.get("title") or container.metadata.get("TITLE"))
     # Encoders often copy the name of the file that they were given.
-    is_file_name = title == path.stem or re.search(r"\.[a-zA-Z]\w{1,3}$|^\S{16,}$", title or "")
+    is_file_name = title == path.stem or re.search(
+        r"(?i)\.(?:mp.|m4.|mkv|mov|avi|wav|webm|wm.)$|^\S{16,}$", title or ""
+    )
     return None if is_file_name else title
 
 

@@ -7,6 +7,7 @@ from vidgist.stages.core.errors import InputError
 from vidgist.stages.core.transcript import Seconds
 
 MAX_TEXT_BYTES = 100 * 10**6
+MAX_WORDS = 2_000_000
 
 
 @dataclass(frozen=True, slots=True)

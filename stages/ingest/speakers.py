@@ -27,6 +27,10 @@ _HEADINGS = re.compile(
 )
 _PARTICLES = r"van|von|der|den|de|del|della|da|di|du|la|le|bin|ibn|al|el|dos|and|&|\|"
 _SENTENCE_WORDS = re.compile(r"\b(?:is|are|was|it|you|we|this|that|have|said|says|i)\b", re.I)
+_CONVERSATION = re.compile(
+    r"[?!]|\b(?:i|we|you|my|our|me|let's|hi|hello|hey|welcome|thanks|okay|yes|yeah|morning)\b", re.I
+)
+_ROLE = re.compile(r"(?i)(?:speaker|spk)[ _]?\w{1,2}|narrator|host|interviewer|\[Person \d+\]")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 _LINE_START = r"^[^\S\n]*"
@@ -97,45 +101,63 @@ def _label_at(text: str, position: int) -> _Label | None:
 
 def find_speakers(texts: Sequence[str]) -> frozenset[str]:
     """The labels in a document's cues or lines that name a speaker."""
-    leading: Counter[str] = Counter()
-    named: Counter[str] = Counter()
-    sure: set[str] = set()
+    evidence = _Evidence()
     for index, text in enumerate(texts):
-        if ":" not in text and "[" not in text:
-            continue
+        if ":" in text or "[" in text:
+            evidence.gather(text, "".join(texts[index + 1 : index + 2]), first=index == 0)
+    named, leading = evidence.named, evidence.leading
+    speakers = evidence.announced | {name for name, count in named.items() if count > 1}
+    # A glossary or a list of ingredients has labels too, but each once, and nobody converses.
+    if not speakers and not evidence.converses:
+        return frozenset()
+    speakers |= evidence.prominent
+    if leading.total() > max(1, 0.7 * len(texts)):
+        # Meeting software labels every cue, with whatever people typed as their name.
+        speakers |= {name for name in leading if name in named or not _SENTENCE_WORDS.search(name)}
+    if len(speakers) > 1 or (speakers and len(texts) < 20 * len(named)):
+        speakers |= set(named)
+    return frozenset(speakers)
+
+
+class _Evidence:
+    def __init__(self) -> None:
+        self.leading: Counter[str] = Counter()
+        """Labels of any shape that open a cue."""
+        self.named: Counter[str] = Counter()
+        """Labels shaped like a name that open a line or a sentence."""
+        self.announced: set[str] = set()
+        """Those that can be nothing but a speaker."""
+        self.prominent: set[str] = set()
+        """Those in capitals, or at the very start."""
+        self.converses = False
+
+    def gather(self, text: str, following: str, *, first: bool) -> None:
         for mark in _MARK.finditer(text):
             label = _label_at(text, mark.end())
-            if label and looks_like_name(label.name):
-                if mark["arrows"] or (label.bracketed and not mark["bullet"]):
-                    sure.add(label.name)
-                elif not mark["bullet"]:
-                    named[label.name] += 1
+            if label and not mark["bullet"] and looks_like_name(label.name):
+                self.named[label.name] += 1
+                if mark["arrows"] or label.bracketed:
+                    self.announced.add(label.name)
         for opening in _OPENING.finditer(text):
             if not (label := _label_at(text, opening.end())):
                 continue
+            speech = text[label.end : label.end + 200].strip() or following[:200]
+            chatty = bool(_CONVERSATION.search(speech))
             if opening.end() == 0 and not label.bracketed and not _is_heading(label.name):
-                leading[label.name] += 1
-            starts_speech = not text[label.end : label.end + 4].lstrip()[:1].islower()
-            if not looks_like_name(label.name) or not (starts_speech or opening["line"] == ""):
+                self.leading[label.name] += 1
+                self.converses |= chatty and self.leading[label.name] > 1
+            starts_line = opening["line"] is not None
+            if not looks_like_name(label.name) or not (starts_line or speech[:1].isupper()):
                 continue
-            named[label.name] += 1
-            if re.fullmatch(r"(?i)(?:speaker|spk)[ _]?\w{1,2}|narrator|host", label.name):
-                sure.add(label.name)
-            elif opening["line"] == "" and not label.bracketed:
-                shouted = label.name.isupper() and len(label.name) > 2 and not text.isupper()
-                if starts_speech and (shouted or index == 0):
-                    sure.add(label.name)
-    speakers = sure | {name for name, count in named.items() if count > 1}
-    if leading.total() > max(1, 0.7 * len(texts)):
-        # Meeting software labels every cue, with whatever people typed as their name.
-        speakers |= {
-            name
-            for name, count in leading.items()
-            if count > 1 or name in named or not _SENTENCE_WORDS.search(name)
-        }
-    elif len(speakers) > 1 or (speakers and len(named) > 1 and len(texts) < 20 * len(named)):
-        speakers |= set(named)
-    return frozenset(speakers)
+            if _ROLE.fullmatch(label.name):
+                self.announced.add(label.name)
+            elif speech[:1].isdigit() and not chatty:
+                continue
+            self.named[label.name] += 1
+            if starts_line and not label.bracketed:
+                self.converses |= chatty
+                if (first and chatty) or (label.name.isupper() and not text.isupper()):
+                    self.prominent.add(label.name)
 
 
 def find_turns(text: str, speakers: frozenset[str]) -> Iterator[Turn]:

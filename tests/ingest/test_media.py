@@ -84,7 +84,7 @@ def test_damage_is_reported_and_later_sound_stays_in_place(tmp_path, suffix, cod
     assert "damaged" in recording.warnings[0]
 
 
-@pytest.mark.parametrize(("suffix", "codec"), [f for f in FORMATS if f[0] not in "aac ogg ts"])
+@pytest.mark.parametrize(("suffix", "codec"), [f for f in FORMATS if f[0] not in ("aac", "ts")])
 def test_a_cut_off_file_says_so(tmp_path, suffix, codec):
     path = twelve_seconds(tmp_path, suffix, codec)
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])

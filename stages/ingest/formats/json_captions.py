@@ -28,7 +28,7 @@ def is_json(text: str) -> bool:
 
 def parse_json(text: str) -> Transcript:
     try:
-        data = json.loads(text, strict=False)
+        data = json.loads(text, strict=False, parse_constant=lambda nan: None)
     except json.JSONDecodeError as error:
         if error.msg == "Extra data":
             raise InputError("This holds several JSON records. Use `vidgist batch`.") from None
@@ -43,7 +43,7 @@ def parse_json(text: str) -> Transcript:
         return Transcript(assemble(youtube_cues(data["events"])))
     for key in ("segments", "transcription", "chunks"):
         if isinstance(data.get(key), list) and (data[key] or "text" not in data):
-            return Transcript(assemble([_segment(segment) for segment in data[key]]))
+            return Transcript(assemble(list(_segments(data[key]))))
     if isinstance(data.get("text"), str):
         return Transcript(assemble(parse_prose(data["text"])), one_line(data.get("title")))
     if data.keys() & {"webpage_url", "extractor", "formats", "uploader", "fulltitle", "channel"}:
@@ -74,14 +74,18 @@ def youtube_cues(events: Sequence[Json]) -> list[Cue]:
     return cues
 
 
-def _segment(segment: Json) -> Cue:
-    text = plain(segment["text"])
-    start, end = _times(segment)
-    if start is not None and end is None:
-        end = likely_end(text, start)
-    speaker = segment.get("speaker")
-    pieces = tuple(_word_pieces(text, segment.get("words") or (), start, end))
-    return Cue(pieces, None if speaker is None else one_line(str(speaker)))
+def _segments(segments: Sequence[Json]) -> Iterator[Cue]:
+    timed = any(_times(segment) != (None, None) for segment in segments)
+    reached = 0.0
+    for segment in segments:
+        text = plain(segment["text"] or "")
+        start, end = _times(segment)
+        if timed:
+            start = reached if start is None else start
+            reached = end = likely_end(text, start) if end is None else end
+        speaker = segment.get("speaker")
+        pieces = tuple(_word_pieces(text, segment.get("words") or (), start, end))
+        yield Cue(pieces, None if speaker is None else one_line(str(speaker)))
 
 
 def _word_pieces(

@@ -7,15 +7,15 @@ from itertools import pairwise
 
 from vidgist.stages.core.transcript import Seconds
 from vidgist.stages.ingest.cues import CLOCK, Cue, Piece, clock_seconds, likely_end
-from vidgist.stages.ingest.markup import plain
+from vidgist.stages.ingest.markup import MASK, plain
 from vidgist.stages.ingest.speakers import looks_like_name
 
 _STAMP = rf"[\[(]?(?P<start>{CLOCK})(?: ?[-–] ?(?P<end>{CLOCK}))?[\])]?"
 # YouTube's panel repeats each time in words, for screen readers, and it is copied along.
 _SPOKEN_TIME = r"(?:\d+ hours?(?:, )?)?(?:\d+ minutes?(?:, )?)?(?:\d+ seconds?)?"
 _TIME_FIRST = re.compile(
-    rf"{_STAMP}(?:(?P<spoken>(?=\d){_SPOKEN_TIME})(?<!\d)|(?<=[\])])|\s|$)"
-    r"(?!\s*(?i:[ap]\.?m\b|o'clock))\s*(?:[-–|:] )?(?P<text>.*)"
+    rf"{_STAMP}(?:(?P<spoken>(?=\d){_SPOKEN_TIME})(?<!\d)|(?<=[\])])|:?(?:\s|$))"
+    r"(?!\s*(?i:[ap]\.?m\b|o'clock))\s*(?:[-–|:](?: |$))?(?P<text>.*)"
 )
 _NAME_FIRST = re.compile(
     rf"(?P<name>[^\s\d][^:]{{0,60}}?)(?: ?[-–|•])?\s+{_STAMP}(?:(?::|(?<=[\])]))\s*(?P<text>.*))?"
@@ -53,7 +53,7 @@ def _under_speaker_headings(lines: list[_Line]) -> list[_Line]:
     """Otter, Teams and Rev write "Name 0:03" above or before each turn."""
     matches = {i: m for i, line in enumerate(lines) if (m := _NAME_FIRST.fullmatch(line.text))}
     counts = Counter(match["name"] for match in matches.values())
-    names = {name for name in counts if looks_like_name(name)}
+    names = {name for name in counts if looks_like_name(_unbracketed(name))}
     if names:
         names |= {name for name, count in counts.items() if count > 1 or len(name.split()) == 1}
     headings = {index: match for index, match in matches.items() if match["name"] in names}
@@ -69,7 +69,7 @@ def _under_speaker_headings(lines: list[_Line]) -> list[_Line]:
     turns = []
     for index, line in enumerate(lines):
         if match := headings.get(index):
-            turns.append(_stamped(match, match["text"] or "", match["name"]))
+            turns.append(_stamped(match, match["text"] or "", _unbracketed(match["name"])))
         elif (match := _TIME_FIRST.match(line.text)) and not match["text"]:
             turns.append(_stamped(match, ""))
         elif not _EVENT.fullmatch(line.text):
@@ -77,11 +77,17 @@ def _under_speaker_headings(lines: list[_Line]) -> list[_Line]:
     return turns
 
 
+def _unbracketed(name: str) -> str:
+    return name if MASK.fullmatch(name) else re.sub(r"^\[(.+)\]$", r"\1", name)
+
+
 def _under_times(lines: list[_Line]) -> list[_Line]:
     """A time on a line of its own, as in YouTube's panel, or at the start of each line."""
     matches = {i: m for i, line in enumerate(lines) if (m := _TIME_FIRST.match(line.text))}
     set_off = sum(not match["text"] or match[0][0] in "[(" for match in matches.values())
-    enough = set_off >= (1 if 0 in matches else 2) or len(matches) >= max(2, len(lines) / 3)
+    enough = set_off >= (1 if 0 in matches else 2) or len(matches) >= max(
+        2 if 0 in matches else 4, len(lines) / 3
+    )
     if not enough or not _mostly_rising([clock_seconds(m["start"]) for m in matches.values()]):
         return []
     return [
@@ -131,7 +137,7 @@ def _timed_cues(lines: list[_Line]) -> list[Cue]:
 
 def _untimed_cues(lines: list[_Line]) -> list[Cue]:
     paragraph_ends = [before for before, line in pairwise(lines) if line.after_blank] + lines[-1:]
-    finished = sum(_ends_sentence(line.text) for line in paragraph_ends)
+    finished = sum(bool(_SENTENCE_END.search(line.text[-30:])) for line in paragraph_ends)
     # Otherwise blank lines are only double spacing, as in captions with the times deleted.
     real_paragraphs = finished >= len(paragraph_ends) / 2
     cues, before = [], ""

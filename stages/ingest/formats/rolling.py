@@ -38,7 +38,7 @@ def unroll(captions: list[Caption]) -> list[Caption]:
 def _by_line(captions: list[Caption], screens: list[list[tuple[str, str]]]) -> list[Caption]:
     kept: list[Caption] = []
     before: list[str] = []
-    flashes = extended = 0
+    flashes = extended = grown = 0
     may_grow = False
     for index, (caption, screen) in enumerate(zip(captions, screens, strict=True)):
         shown = [key for key, _ in screen]
@@ -54,9 +54,11 @@ def _by_line(captions: list[Caption], screens: list[list[tuple[str, str]]]) -> l
         if new := [line for _, line in screen[count:]]:
             kept.append(caption._replace(lines=new))
         flashes += count > 0 and caption.flashes
-        extended += grew or 0 < count < len(shown)
+        extended += 0 < count < len(shown)
+        grown += grew
         may_grow = grew or bool(new) or (may_grow and not caption.flashes)
         before = shown
+    extended += grown if grown > 3 else 0  # people restart a sentence too, but not so often
     return kept if flashes + extended >= max(1 if flashes else 2, len(captions) / 4) else []
 
 

@@ -8,16 +8,21 @@ from vidgist.stages.core.transcript import Seconds
 from vidgist.stages.ingest.cues import CLOCK, Cue, clock_seconds, pieces_from_onsets, seconds
 from vidgist.stages.ingest.formats.rolling import Caption, unroll
 from vidgist.stages.ingest.markup import one_line, plain
+from vidgist.stages.ingest.speakers import looks_like_name
 
-_TIME = r"(?:\d{1,3}:)?\d{1,3}:\d\d?(?:[.,]\d{1,9}|(?<=:\d\d:\d\d):\d{3})?"
+_TIME = r"(?:\d{1,3}:\d\d:\d\d:\d{3}|(?:\d{1,3}:)?\d{1,3}:(?:\d\d?[.,]\d{1,9}|\d\d))"
 _TIMES = re.compile(
-    rf"\s*(?:\d+\s+)?\[?-?({_TIME})\s*(?:[-–—]{{1,3}} ?(?:>|&gt;)|→|,(?=\d+:))\s*({_TIME})"
+    # A sloppy arrow needs exact times beside it, or "9:00 -> 9:30" in a text would be a cue.
+    r"\s*+(?:\d++\s++)?\[?-?(?=[\d:]++(?:[.,]\d++(?!:)|\s*+-->))"
+    rf"({_TIME})\s*(?:[-–—]{{1,3}} ?(?:>|&gt;)|→|,(?=\d+:))\s*({_TIME})"
     r"(?:\]\s*(?P<text>.*)|(?:\s+\w+:\S+)*\s*$|\s+(?P<rest>.*))"
 )
 _BROKEN_TIMES = re.compile(r"\s*\d[\w:.,]*:[\w:.,]* ?-->")
 _CUE_ID = re.compile(r"\d+|[0-9a-f-]{36}(?:/\d+)?(?:-\d+)?")
 _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
 _VOICE = re.compile(r"<v(?:\.[\w.-]{1,80})?[ \t]([^<>\n]{1,200})>")
+_HEADING_WORDS = 12  # more than this above the first cue is speech that lost its times
+_EVENT_COLUMNS = "Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text"
 _TICKS_PER_SECOND = 90_000
 _CLOCK_WRAP = 2**33 / _TICKS_PER_SECOND
 _WORD_TIME = re.compile(rf"<({CLOCK})>")
@@ -25,11 +30,12 @@ _WORD_TIME = re.compile(rf"<({CLOCK})>")
 
 def is_subtitles(text: str) -> bool:
     lines = [line for line in text[:5000].splitlines() if line.strip()]
-    return text.lstrip().startswith("WEBVTT") or any(_TIMES.match(line) for line in lines[:12])
+    timed = [index for index, line in enumerate(lines) if _TIMES.match(line)]
+    return text.lstrip().startswith("WEBVTT") or len(timed) > 1 or min(timed, default=9) < 4
 
 
 def is_substation(text: str) -> bool:
-    return bool(re.match(r"\s*(?:;.*\s+){0,20}\[(?:Script Info|Events)\]", text, re.IGNORECASE))
+    return bool(re.match(r"\s*+(?:;.*\n\s*+)*\[(?:Script Info|Events)\]", text, re.IGNORECASE))
 
 
 def parse_subtitles(text: str) -> list[Cue]:
@@ -56,6 +62,10 @@ def parse_subtitles(text: str) -> list[Cue]:
             shift = -_CLOCK_WRAP if start >= _CLOCK_WRAP else offsets[index]
             start, end = seconds(start + shift), seconds(end + shift)
         captions.append(Caption(start, end, body))
+    captions = _with_names_as_voices(captions)
+    above = _without_next_id(lines[: timed[0][0]], webvtt=False, numbered=numbered) if timed else []
+    if "WEBVTT" not in text and len(" ".join(above).split()) > _HEADING_WORDS:
+        captions.insert(0, Caption(0.0, captions[0].start, above))
     return _cues(captions if offsets else _parts_in_turn(captions))
 
 
@@ -76,6 +86,20 @@ def _segment_offsets(lines: list[str]) -> list[Seconds]:
         has_cues = has_cues or "-->" in line
         offsets.append(offset)
     return offsets if any(offsets) else []
+
+
+def _with_names_as_voices(captions: list[Caption]) -> list[Caption]:
+    """Older Teams transcripts give the speaker as the first line of every cue."""
+    shown = [[line.strip() for line in caption.lines if line.strip()] for caption in captions]
+    if any(len(lines) < 2 or lines[0][-1] in ":?!" for lines in shown):
+        return captions
+    names = {lines[0] for lines in shown}
+    if len(names) == len(shown) or sum(map(looks_like_name, names)) < 0.75 * len(names):
+        return captions
+    return [
+        caption._replace(lines=[f"<v {name}>{first}", *rest])
+        for caption, (name, first, *rest) in zip(captions, shown, strict=True)
+    ]
 
 
 def _parts_in_turn(captions: list[Caption]) -> list[Caption]:
@@ -127,18 +151,19 @@ def _without_comments(body: list[str]) -> Iterator[str]:
 
 
 def parse_substation(text: str) -> list[Cue]:
-    import pysubs2
+    from pysubs2 import SSAEvent
 
-    # Only the events matter. The older SSA has "Marked" where pysubs2 expects a layer.
-    dialogue = re.findall(r"(?m)^[ \t]*Dialogue:[^,\n]*(,.*)", text)
-    script = "\n".join(["[Events]", *(f"Dialogue: 0{line}" for line in dialogue)])
-    events = pysubs2.SSAFile.from_string(script, format_="ass").events
+    # pysubs2's own reader ignores the order of the columns, and prints warnings about styles.
+    layout = re.search(r"(?im)^[ \t]*Format:(.*\bText)[ \t]*$", text)
+    columns = (layout[1] if layout else _EVENT_COLUMNS).lower().replace(" ", "").split(",")
     captions = []
-    for event in events:
-        if event.is_text:
-            voice = f"<v {event.name}>" if event.name.strip() else ""
-            lines = (voice + event.plaintext).splitlines()
-            captions.append(Caption(max(event.start, 0) / 1000, max(event.end, 0) / 1000, lines))
+    for line in re.findall(r"(?m)^[ \t]*Dialogue:(.*)", text):
+        cells = dict(zip(columns, line.split(",", len(columns) - 1), strict=True))
+        event = SSAEvent(text=cells["text"])
+        if not event.is_drawing:
+            name = cells.get("name", "").strip()
+            lines = ((f"<v {name}>" if name else "") + event.plaintext).splitlines()
+            captions.append(Caption(_seconds(cells["start"]), _seconds(cells["end"]), lines))
     return _cues(captions)
 
 
@@ -147,7 +172,7 @@ def _cues(captions: list[Caption]) -> list[Cue]:
     unique = {(c.start, c.end, "\n".join(c.lines).strip()): c for c in captions}
     ordered = sorted(unique.values(), key=lambda caption: caption.start)
     captions = unroll(ordered)
-    cues = []
+    cues: list[Cue] = []
     for index, caption in enumerate(captions):
         end = max(caption.start, caption.end)
         if index + 1 < len(captions) and caption.start < captions[index + 1].start < end:
