@@ -19,7 +19,9 @@ def export(folder: Path, function: str, precision: Precision, *arguments: Argume
     model = _convert(blueprint)
     if blueprint.cache:
         _hold_cache(model, len(blueprint.cache))
-    if precision.startswith("int"):
+    if precision == "int8-dynamic":
+        _quantize_by_token(model)
+    elif precision.startswith("int"):
         model = _quantize(model, blueprint, precision)
     ov.save_model(model, folder / MODEL_FILE, compress_to_fp16=precision == "bfloat16")
 
@@ -72,6 +74,30 @@ def _hold_cache(model: Any, count: int) -> None:
             sizes = [size.min_length for size in node.get_output_partial_shape(0)]
             shape = ops.concat([batch, ops.constant(np.array(sizes[1:], np.int64))], axis=0)
             node.set_arguments([ops.broadcast(ops.constant(0.0, ov.Type.f32), shape)])
+    model.validate_nodes_and_infer_types()
+
+
+def _quantize_by_token(model: Any) -> None:
+    """Run linear layers in int8, with a scale for each row of weights and for each token."""
+    ops = ov.opset13
+    low, high, least = (ops.constant(np.float32(value)) for value in (-128 / 127, 1, 1e-6))
+    quantized = {}
+    for node in model.get_ordered_ops():
+        if node.get_type_name() != "MatMul" or not node.get_transpose_b():
+            continue
+        source, constant = node.input_value(0), node.input_value(1).get_node()
+        if constant.get_type_name() != "Constant":
+            continue
+        if source not in quantized:
+            peak = ops.maximum(ops.reduce_max(ops.absolute(source), [-1], True), least)
+            scaled = ops.fake_quantize(ops.divide(source, peak), low, high, low, high, 256)
+            quantized[source] = scaled, peak
+        scaled, peak = quantized[source]
+        steps = np.abs(constant.data).max(axis=1, keepdims=True).clip(min=1e-12) / np.float32(127)
+        integers = ops.constant(np.round(constant.data / steps).astype(np.int8))
+        weights = ops.multiply(ops.convert(integers, "f32"), ops.constant(steps))
+        product = ops.multiply(ops.matmul(scaled, weights, False, True), peak)
+        node.output(0).replace(product.output(0))
     model.validate_nodes_and_infer_types()
 
 

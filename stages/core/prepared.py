@@ -39,7 +39,8 @@ class Job:
 
     def folder(self) -> Path:
         identity = (self.function, self.version, [_identify(value) for value in self.arguments])
-        return cache_folder("models") / hashlib.sha256(repr(identity).encode()).hexdigest()[:24]
+        name = hashlib.sha256(repr(identity).encode()).hexdigest()[:24]
+        return cache_folder("models").resolve() / name
 
 
 def prepare(*jobs: Job) -> list[Path]:

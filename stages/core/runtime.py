@@ -45,10 +45,10 @@ if TYPE_CHECKING:
 
 EXPORT_VERSION = 1
 
-Precision = Literal["float32", "bfloat16", "int8-weights", "int4-weights", "int8"]
+Precision = Literal["float32", "bfloat16", "int8-weights", "int4-weights", "int8-dynamic", "int8"]
 """How the processor runs a network. All but "float32" compute in bfloat16 where the processor
-has it; "int8" also quantizes activations, from `Blueprint.calibration`. A GPU uses float16 for
-all but "float32"."""
+has it. "int8-dynamic" multiplies in integers, scaling each token as it comes; "int8" is a little
+faster, with scales fixed from `Blueprint.calibration`. A GPU uses float16 for all but "float32"."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -95,7 +95,7 @@ class Whisper:
 
 def networks(folder: Path) -> tuple[runtime.Network, runtime.Network]:
     return (
-        runtime.Network(f"{NETWORKS}:encoder", (folder,), "bfloat16", VERSION),
+        runtime.Network(f"{NETWORKS}:encoder", (folder,), "int8-dynamic", VERSION),
         runtime.Network(
             f"{NETWORKS}:decoder", (folder,), "int8-weights", VERSION, held_inputs=("audio",)
         ),

@@ -7,9 +7,9 @@ import numpy as np
 from vidgist.stages.transcribe.voice import FRAME_SECONDS, Frames
 
 # Whisper leaves out a last sentence that runs up to the very end of its 30 seconds.
-LONGEST = int(29.0 / FRAME_SECONDS)
+LONGEST = int(29.5 / FRAME_SECONDS)
 SHORTEST_CUT = int(18.0 / FRAME_SECONDS)
-LATENESS_WEIGHT = 0.3
+LATENESS_WEIGHT = 0.35
 """How much a full window is worth beside a long pause, which scores about 1."""
 LEAST_SPEECH_SECONDS = 0.2
 
