@@ -38,6 +38,8 @@ _SOUND = re.compile(
     r"music|song|melody|instrumental|jingle|theme|intro|outro|applause|laughter|silence|pause"
     r"|(?:cross|over) ?talk|inaudible|unintelligible|indistinct(?:ly)?|indiscernible|foreign"
     r"|static|audio|disfmarker|(?:non)?vocalsound|gap|unk|sfx|bgm|footsteps|throat|chatter"
+    r"|unclear"
+    r"|(?:pant|bang|click|zap|tap|slam|splash|clatter|clank|clink|squeak|hiss|meow)\w?(?:s|ing)"
     r"|(?:applaud|laugh|chuckl|giggl|cheer|clap|sigh|cough|sneez|gasp|groan|grunt|scream|sob"
     r"|sniff|sniffl|snort|scoff|whisper|mumbl|murmur|hum|whistl|inhal|exhal|beep|bleep|buzz|ring"
     r"|chim|whoosh|swoosh|rumbl|rustl|bark|knock|nois|sound|yawn|growl|roar|chirp|creak|thud"
@@ -49,7 +51,9 @@ _SPEECH = re.compile(
     r"|mostly|please|yes|okay|don't|can|will|with|without|too|also|the|a|an"
 )
 _STAGE_DIRECTION = re.compile(
-    r"no (?:audio|sound|speech)|(?:speak|sing)\w* (?:in )?(?:a )?\w+(?: language)?|sound effects?"
+    r"no (?:audio|sound|speech)|(?:speak|sing)\w* (?:in )?(?:a )?\w+(?: language)?"
+    r"|sound effects?"
+    r"|sounds? of (?:a )?\w+(?: \w+)?|(?:\w+ ){0,2}(?:sounds?|music) (?:end|start|stop|fade)s?"
 )
 
 

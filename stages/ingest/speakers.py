@@ -22,7 +22,9 @@ _HEADINGS = re.compile(
     r"|table|slide|item|action item|point|takeaway|spoiler|spoiler alert|disclaimer|pro|con|case"
     r"|transcript|description|duration|email|phone|website|url|link|address|name|from|to|re|ps"
     r"|p\.s\.|nb|todo|tl;dr|fyi|bottom line|mistake|decision|status|task|question|answer|bonus"
-    r"|recap|thing|idea|trick|secret|news|good news|bad news|today|here|usage|price|cost|total)"
+    r""
+    r"|break|recap|thing|idea|trick|secret|news|good news|bad news|today|here|usage|price|cost"
+    r"|total)"
     r"s?(?: (?:#?\d+\w?|[a-z]|[ivx]+|one|two|three|four|five|six|seven|eight|nine|ten|number \w+))?"
 )
 _PARTICLES = r"van|von|der|den|de|del|della|da|di|du|la|le|bin|ibn|al|el|dos|and|&|\|"
@@ -38,7 +40,7 @@ _AFTER_SENTENCE = r"(?<=[.?!…])[\"”']? +"
 _MARK = re.compile(
     rf"(?:{_LINE_START}|(?<=\s))(?P<arrows>>>+)(?![=>])|{_LINE_START}(?P<bullet>[*•]) "
     rf"|{_LINE_START}(?P<dash>[-–—])(?=\s|[A-Z][a-z'’]|[A-Z]{{2}}|[IA] |[\[(\"“])"
-    r"|(?<=[.?!…] )(?P<inner>[-–])(?= ?[A-Z][a-z'’ ])",
+    r"|(?<=[.?!…] )(?P<inner>[-–])(?= ?[A-Z][a-z'’ ])|(?<= )(?P<tagged>-)(?= ?\[[A-Z])",
     re.MULTILINE,
 )
 _LABEL = re.compile(
@@ -115,7 +117,8 @@ def find_speakers(texts: Sequence[str]) -> frozenset[str]:
         # Meeting software labels every cue, with whatever people typed as their name.
         speakers |= {name for name in leading if name in named or not _SENTENCE_WORDS.search(name)}
     if len(speakers) > 1 or (speakers and len(texts) < 20 * len(named)):
-        speakers |= set(named)
+        established = max(named.values(), default=0) > 1
+        speakers |= named.keys() - (evidence.doubtful if established else set())
     return frozenset(speakers)
 
 
@@ -129,6 +132,8 @@ class _Evidence:
         """Those that can be nothing but a speaker."""
         self.prominent: set[str] = set()
         """Those in capitals, or at the very start."""
+        self.doubtful: set[str] = set()
+        """Single words inside a paragraph, which count only if they recur."""
         self.converses = False
 
     def gather(self, text: str, following: str, *, first: bool) -> None:
@@ -154,6 +159,8 @@ class _Evidence:
             elif speech[:1].isdigit() and not chatty:
                 continue
             self.named[label.name] += 1
+            if not starts_line and label.name.istitle() and " " not in label.name and not chatty:
+                self.doubtful.add(label.name)
             if starts_line and not label.bracketed:
                 self.converses |= chatty
                 if (first and chatty) or (label.name.isupper() and not text.isupper()):

@@ -148,6 +148,7 @@ def test_caption_files_joined_end_to_end_are_not_interleaved():
 DIALOGUES = {
     "labels": "Ines Kovac: Is it ready?\nTom: Not yet,\nit needs an hour.",
     "one line": "Ines Kovac: Is it ready? Tom: Not yet, it needs an hour.",
+    "flattened": "- [Ines Kovac] Is it ready? - [Tom] Not yet, it needs an hour.",
     "markdown": "**Ines Kovac:** Is it ready?\n\n**Tom**: Not yet, it needs an hour.",
     "above": "Ines Kovac:\nIs it ready?\n\nTom:\nNot yet, it needs an hour.",
     "zoom": srt("Ines Kovac: Is it ready?", "Tom: Not yet,", "Tom: it needs an hour."),
@@ -201,6 +202,13 @@ def test_what_only_looks_like_a_label_a_time_or_a_tag_is_kept(text):
     transcript = read_text(text)
     assert transcript.text == " ".join(text.split())
     assert {sentence.speaker for sentence in transcript.sentences} == {None}
+
+
+def test_a_word_before_a_colon_within_a_turn_is_no_speaker():
+    text = (
+        "Ana: Hello. Tom: Hi. Ana: There is one stage left. Proofing: The dough rests. Tom: Good."
+    )
+    assert said(text)[2] == ("Ana", "There is one stage left. Proofing: The dough rests.")
 
 
 def test_dashes_and_arrows_are_changes_of_speaker_but_cue_ends_are_not():
