@@ -1,1 +1,51 @@
-"""A video in, an anonymized summary out."""
+"""A video in, an anonymized summary out.
+
+>>> import vidgist
+>>> vidgist.summarize("talk.mp4", vidgist.Settings(points=5)).summary.text  # doctest: +SKIP
+"""
+
+from typing import TYPE_CHECKING
+
+from vidgist.api import summarize, transcribe
+
+# The function takes the subpackage's name here for good, because the subpackage is now imported.
+# Reach its modules with `from vidgist.batch.tables import ...`.
+from vidgist.batch import Failure, Report, batch
+from vidgist.result import Result
+from vidgist.stages.core.errors import (
+    DownloadError,
+    InputError,
+    LanguageError,
+    ModelError,
+    SettingsError,
+    VidgistError,
+)
+
+if TYPE_CHECKING:
+    from vidgist.settings import Settings
+else:
+
+    def __getattr__(name):
+        """Settings brings in pydantic, which `--help` can do without."""
+        if name != "Settings":
+            raise AttributeError(f"module 'vidgist' has no attribute {name!r}")
+        from vidgist.settings import Settings
+
+        return Settings
+
+
+__all__ = [
+    "DownloadError",
+    "Failure",
+    "InputError",
+    "LanguageError",
+    "ModelError",
+    "Report",
+    "Result",
+    "Settings",
+    "SettingsError",
+    "VidgistError",
+    "batch",
+    "summarize",
+    "transcribe",
+]

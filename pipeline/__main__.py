@@ -1,0 +1,3 @@
+from vidgist.cli import main
+
+main()

@@ -1,0 +1,154 @@
+"""Streams the rows of JSONL, CSV and Parquet files. A bad row costs only itself."""
+
+import csv
+import io
+import json
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from vidgist.batch.columns import find_layout, row_source
+from vidgist.batch.options import Columns
+from vidgist.source import Source
+from vidgist.stages.core.errors import InputError
+
+Row = tuple[int, Mapping[str, Any] | str]
+"""A line or row number, with the row's cells or what is wrong with it."""
+
+_LONGEST_LINE = 200_000_000
+"""Past this a line is not even held in memory, and the table ends there."""
+_DELIMITERS = ",;\t|"
+_LINES_ABOVE_HEADER = 30
+
+
+def read_table(path: Path, name: str, columns: Columns) -> Iterator[Source]:
+    """A source for each row, and one that names the problem if the table cannot be finished."""
+    number = 0
+    try:
+        for number, row in READERS[path.suffix.lower()](path, columns):
+            if isinstance(row, str):
+                yield Source(f"{name}:{number}", problem=row)
+            else:
+                yield row_source(row, columns, f"{name}:{number}", path.parent)
+        if not number:
+            raise InputError("The table has no rows.")
+    except InputError as error:
+        yield Source(name, problem=str(error))
+    except UnicodeError:
+        yield Source(name, problem="The table is cut off or damaged. Save it as UTF-8.")
+    except OSError as error:
+        yield Source(name, problem=f"The table cannot be read: {error.strerror or 'damaged'}.")
+
+
+def _lines(path: Path, encoding: str) -> Iterator[str]:
+    with path.open(encoding=encoding, errors="surrogateescape", newline="") as file:
+        for line in iter(partial(file.readline, _LONGEST_LINE), ""):
+            if len(line) == _LONGEST_LINE:
+                raise InputError("A line is over 200 MB long. The rest of the table was not read.")
+            # Files that were joined have a byte-order mark at each seam.
+            yield line.removeprefix("\ufeff")
+
+
+def _jsonl_rows(path: Path, columns: Columns) -> Iterator[Row]:
+    with path.open("rb") as file:
+        encoding = json.detect_encoding(file.read(4))
+    for number, line in enumerate(_lines(path, encoding), 1):
+        if not line.strip():
+            continue
+        try:
+            # Numbers keep their spelling, so an id of 1.10 stays apart from 1.1.
+            row = json.loads(line, strict=False, parse_float=str, parse_int=str)
+        except (ValueError, RecursionError):
+            yield number, f"Line {number} is not valid JSON. JSONL has one whole object a line."
+        else:
+            yield number, row if isinstance(row, dict) else f"Line {number} is not a JSON object."
+
+
+def _csv_rows(path: Path, columns: Columns) -> Iterator[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_LINE))
+    lines = _lines(path, _csv_encoding(path))
+    head = list(islice(lines, _LINES_ABOVE_HEADER))
+    if not "".join(head).strip():
+        return
+    above, delimiter, headings = _find_header(head, columns)
+    reader = csv.reader(
+        chain(head[above + 1 :], lines), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
+    while True:
+        number = above + reader.line_num + 2
+        try:
+            cells = next(reader, None)
+        except csv.Error:
+            last = above + reader.line_num + 1
+            span = f"Line {number}" if last == number else f"Lines {number} to {last}"
+            yield number, f'{span} cannot be read: a quote (") is not closed, or not doubled.'
+            continue
+        if cells is None:
+            return
+        if "".join(cells[len(headings) :]).strip():
+            yield number, f"Line {number} has more cells than the header. Put quotes around text."
+        elif "".join(cells).strip() and tuple(cell.strip() for cell in cells) != headings:
+            yield number, dict.fromkeys(headings) | dict(zip(headings, cells, strict=False))
+
+
+def _csv_encoding(path: Path) -> str:
+    from charset_normalizer import from_bytes
+
+    with path.open("rb") as file:
+        sample = file.read(1 << 20) + file.readline(_LONGEST_LINE)
+        if isinstance(file, io.BufferedReader) and file.peek(1)[:1] == b"\0":
+            sample += b"\0"  # The other half of a UTF-16 line end.
+    encodings = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+    best = from_bytes(sample, cp_isolation=encodings, preemptive_behaviour=False).best()
+    if best is None:
+        raise InputError("The table is not text in a supported encoding. Save it as UTF-8.")
+    return best.encoding
+
+
+def _find_header(head: list[str], columns: Columns) -> tuple[int, str, tuple[str, ...]]:
+    """The line and delimiter under which the most columns are recognized. The first wins a tie."""
+    best, most, complaint = None, (0, 0), None
+    for index, line in enumerate(head):
+        for delimiter in _DELIMITERS:
+            headings = tuple(cell.strip() for cell in next(csv.reader([line], delimiter=delimiter)))
+            try:
+                layout = find_layout(headings, columns)
+            except InputError as error:
+                if complaint is None or str(error).startswith("Several"):
+                    complaint = error
+                continue
+            score = len(set(layout) - {None}), len(headings)
+            if score > most:
+                best, most = (index, delimiter, headings), score
+        if most[1] > 1:
+            break
+    if best is None:
+        raise complaint or InputError("The table has no header.")
+    return best
+
+
+def _parquet_rows(path: Path, columns: Columns) -> Iterator[Row]:
+    try:
+        from pyarrow import ArrowException, parquet
+    except ImportError:
+        raise InputError("Reading Parquet needs pyarrow: pip install 'vidgist[parquet]'.") from None
+    try:
+        with path.open("rb") as file:
+            table = parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+            layout = find_layout(tuple(table.schema_arrow.names), columns)
+            wanted = list(dict.fromkeys(filter(None, layout)))
+            blocks = table.iter_batches(batch_size=256, columns=wanted)
+            yield from enumerate(chain.from_iterable(block.to_pylist() for block in blocks), 1)
+    except ArrowException:
+        raise InputError("The Parquet file is corrupt or cut off.") from None
+
+
+READERS: dict[str, Callable[[Path, Columns], Iterator[Row]]] = {
+    ".jsonl": _jsonl_rows,
+    ".ndjson": _jsonl_rows,
+    ".csv": _csv_rows,
+    ".tsv": _csv_rows,
+    ".parquet": _parquet_rows,
+}
