@@ -28,6 +28,9 @@ _importing = Lock()
 def import_openvino() -> Any:
     """OpenVINO with its usage reports off and its converter, which is slow to load, deferred."""
     os.environ.update(NO_TELEMETRY)
+    if cap := os.environ.get("ONEDNN_MAX_CPU_ISA"):
+        # Otherwise OpenVINO would choose bfloat16 and find its kernels switched off.
+        os.environ.setdefault("OV_CPU_MAX_ISA", cap)
     with _importing:
         if "openvino" in sys.modules:
             return sys.modules["openvino"]
@@ -77,7 +80,7 @@ class OpenVinoRunner(Runner):
             self.compiled = _core().compile_model(model, "CPU", options)
         except RuntimeError as error:
             raise ModelError(
-                f"The model in {file.parent} is damaged; a prepared one is made again if deleted."
+                f"The model in {file.parent} cannot be loaded: {str(error).strip().splitlines()[-1]}"
             ) from error
 
     def _new_session(self) -> Session:
