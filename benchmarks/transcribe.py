@@ -49,6 +49,7 @@ def join_utterances(data: Path, speakers: str, minutes: float | None) -> tuple[S
         if speakers == "all" or (row["speaker"] in tuning) == (speakers == "tuning")
     ]
     if minutes:
+        rows = [row for row in rows if row["seconds"] <= 60 * minutes]
         ends = np.cumsum([row["seconds"] for row in rows])
         rows = rows[: int(np.searchsorted(ends, 60 * minutes)) + 1]
     sound = np.concatenate([decode_audio(str(data / row["file"])) for row in rows])

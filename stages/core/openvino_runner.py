@@ -79,9 +79,8 @@ class OpenVinoRunner(Runner):
                 model = steps.build()
             self.compiled = _core().compile_model(model, "CPU", options)
         except RuntimeError as error:
-            raise ModelError(
-                f"The model in {file.parent} cannot be loaded: {str(error).strip().splitlines()[-1]}"
-            ) from error
+            cause = str(error).strip().rpartition("\n")[2]
+            raise ModelError(f"The model in {file.parent} cannot be loaded: {cause}") from error
 
     def _new_session(self) -> Session:
         return _Session(self.compiled, self._held_inputs)
@@ -129,6 +128,7 @@ class _Session:
 
 
 def _bfloat16_bits(values: NDArray[Any]) -> NDArray[np.uint16]:
-    rounded = np.ascontiguousarray(values, np.float32).view(np.uint32) + np.uint32(0x8000)
-    rounded >>= 16
-    return rounded.astype(np.uint16)
+    bits = np.empty(values.shape, np.uint16)
+    for row, floats in enumerate(np.ascontiguousarray(values, np.float32)):  # Fits the cache.
+        bits[row] = (floats.view(np.uint32) + np.uint32(0x8000)) >> 16
+    return bits

@@ -23,6 +23,8 @@ LOOPING_COMPRESSION = 2.4
 DOUBTFUL_LOG_PROBABILITY = -1.0
 NO_SPEECH = 0.6
 
+BRIEF_SPEECH_SECONDS = 2.0
+"""Over a brief noise Whisper writes stock phrases with confidence, so that is no defence."""
 LONGEST_WORD_SECONDS = 2.0
 """More speech than this from one word's start to the next means that words were left out."""
 LONGEST_TRANSLATED_WORD_SECONDS = 4.0
@@ -146,8 +148,9 @@ class Reader:
     def _check(self, draft: Draft, passage: Passage) -> Reading:
         window, tokens = passage.window, self.whisper.tokens
         doubtful = np.mean(draft.log_probabilities) < DOUBTFUL_LOG_PROBABILITY
+        slight = doubtful or window.speech_seconds < BRIEF_SPEECH_SECONDS
         if window.speech_seconds < LEAST_SPEECH_SECONDS or (
-            doubtful and passage.no_speech > NO_SPEECH
+            slight and passage.no_speech > NO_SPEECH
         ):
             return Reading((), 0.0, window.speech_seconds)
         words = [

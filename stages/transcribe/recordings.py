@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from datetime import timedelta
 from itertools import islice
 
 from vidgist.stages.core import progress
@@ -14,7 +15,7 @@ from vidgist.stages.transcribe.decoding import FirstImpression, listen
 from vidgist.stages.transcribe.languages import NAMES
 from vidgist.stages.transcribe.model import Whisper, load_whisper
 from vidgist.stages.transcribe.read_ahead import ReadAhead
-from vidgist.stages.transcribe.reading import Passage, Reader, Reading
+from vidgist.stages.transcribe.reading import LOOP_FAULT_SECONDS, Passage, Reader, Reading
 from vidgist.stages.transcribe.voice import FRAME_SECONDS, Frames, detect_voice, drop_silence
 from vidgist.stages.transcribe.windows import cut_windows
 
@@ -37,6 +38,8 @@ class _Job:
     speech_seconds: dict[str, float] = field(default_factory=lambda: defaultdict(float))
     """By language."""
     unclear_seconds: float = 0.0
+    gaps: list[float] = field(default_factory=list)
+    """Where windows start that still miss speech after being read again."""
     reached: float = 0.0
 
     def add(self, passage: Passage, reading: Reading) -> None:
@@ -45,6 +48,8 @@ class _Job:
         if reading.words:
             self.speech_seconds[passage.language] += seconds
         self.unclear_seconds += min(reading.fault_seconds + reading.doubtful_seconds, seconds)
+        if reading.fault_seconds > LOOP_FAULT_SECONDS:
+            self.gaps.append(float(passage.window.numbers[0]) * FRAME_SECONDS)
         self.reached = float(passage.window.numbers[-1]) * FRAME_SECONDS
 
 
@@ -152,6 +157,9 @@ def _result(job: _Job, whisper: Whisper) -> Transcript | VidgistError:
         warnings.append(f"Speech in {' and '.join(foreign)} was translated to English by Whisper.")
     if job.unclear_seconds > UNCLEAR_SHARE * sum(job.speech_seconds.values()):
         warnings.append("Much of the speech was hard to make out; a larger model may do better.")
+    if job.gaps:
+        times = ", ".join(str(timedelta(seconds=int(start))) for start in job.gaps)
+        warnings.append(f"Some words may be missing in the half minute after {times}.")
     return Transcript(
         (Sentence(tuple(job.words)),),
         title=job.recording.title,
