@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
-        """Settings brings in pydantic, which `--help` can do without."""
+        """Settings brings in pydantic, which a program that imports one stage can do without."""
         if name != "Settings":
             raise AttributeError(f"module 'vidgist' has no attribute {name!r}")
         from vidgist.settings import Settings

@@ -11,7 +11,7 @@ from vidgist import reading
 from vidgist.cache import Cache, Entry, code_version, make_key, model_version
 from vidgist.result import Result
 from vidgist.settings import Settings
-from vidgist.source import Names, Source, hide, phrases
+from vidgist.source import Names, Source, differences, hide, hide_phone_numbers, phrases
 from vidgist.stages import anonymize, ingest, punctuate, summarize, transcribe, trim
 from vidgist.stages.anonymize import Anonymized, mask_source
 from vidgist.stages.core.audio import Recording
@@ -129,7 +129,7 @@ class Pipeline:
                 transcripts[item].value if item in transcripts else None,
                 summaries[item].value if item in summaries else None,
                 masked[item].value if item in masked else None,
-                in_source.get(item, {}),
+                in_source.get(item),
             )
             for item in items
         ]
@@ -200,13 +200,8 @@ class Pipeline:
             for stand_in, item in asking.items()
         }
         answers = self._anonymize.run(_tasks(questions), self._cache)
-        # Without an answer, any word might be a name.
-        return {
-            item: answers[stand_in].value.names
-            if stand_in in answers
-            else {"[Hidden]": tuple(words[item])}
-            for stand_in, item in asking.items()
-        }
+        masked = {asking[stand_in]: entry.value.transcript for stand_in, entry in answers.items()}
+        return {item: differences(words[item], masked.get(item)) for item in items}
 
 
 def _code(*packages: str) -> list[str]:
@@ -249,19 +244,23 @@ def _outcome(
     transcript: Transcript | None,
     summary: Summary | None,
     masked: Anonymized | None,
-    in_source: Names,
+    in_source: Names | None,
 ) -> Outcome:
+    """`in_source` is None when anonymization is off. Credentials are hidden even then."""
     source, known = item.source, masked.names if masked else {}
 
     def mask(text: str) -> str:
-        return mask_source(hide(mask_source(text, None), in_source, known), masked)
+        without_details = mask_source(text, None)
+        if in_source is None:
+            return without_details if "[Credentials]" in without_details else text
+        return mask_source(hide(hide_phone_numbers(without_details), in_source, known), masked)
 
     name = mask(source.name)
     result = Result(name if source.id is None else source.id, timings=item.timings)
     if item.error or transcript is None:
         error = " ".join(mask(str(item.error)).split())
         return Outcome(replace(result, error=error), name, failure=type(item.error or InputError()))
-    if transcript.title:
-        transcript = replace(transcript, title=hide(transcript.title, in_source, known))
+    title = transcript.title and hide(transcript.title, in_source or {}, known)
+    transcript = replace(transcript, title=title, tags="")
     url = source.url if source.url and mask(source.url) == source.url else None
     return Outcome(replace(result, transcript=transcript, summary=summary, url=url), name, known)

@@ -1,12 +1,14 @@
 """One input, and the names that its path or URL can give away."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from itertools import pairwise
 from pathlib import PurePath
 from urllib.parse import unquote
 
+from vidgist.stages.core.transcript import Transcript
 from vidgist.stages.ingest import is_url
 
 Names = Mapping[str, tuple[str, ...]]
@@ -14,6 +16,7 @@ Names = Mapping[str, tuple[str, ...]]
 
 _CHUNK = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
 _LABEL = re.compile(r"\[[A-Z][a-z]+(?: \w+)?\]")
+_PHONE = re.compile(r"(?<!\d)(\+\d(?:[ -]?\d){9,14}|\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4})(?!\d)")
 _SCHEME = re.compile(r"^\w+://(www\.)?")
 _SUFFIX = re.compile(r"\.\w{1,5}$")
 
@@ -53,6 +56,26 @@ def phrases(name: str) -> list[str]:
         if words := [part[start:end] for start, end in _words(part)]:
             found.append(" ".join(words))
     return found
+
+
+def differences(written: Sequence[str], masked: Transcript | None) -> Names:
+    """What the anonymizer took out of the phrases. Without its answer, any word might be a name."""
+    if masked is None or len(masked.sentences) != len(written):
+        return {"[Hidden]": tuple(written)}
+    names: dict[str, tuple[str, ...]] = {}
+    for phrase, sentence in zip(written, masked.sentences, strict=True):
+        before, after = phrase.split(), [word.text for word in sentence.words]
+        for change, start, end, place, _ in SequenceMatcher(None, before, after).get_opcodes():
+            if change in ("replace", "delete"):
+                found = _LABEL.search(" ".join(after[place:]))
+                label = found[0] if found else "[Hidden]"
+                names[label] = (*names.get(label, ()), " ".join(before[start:end]))
+    return names
+
+
+def hide_phone_numbers(name: str) -> str:
+    """Call recorders name their files so. Other digits are more likely a date or a count."""
+    return _PHONE.sub("[Phone]", name)
 
 
 def hide(text: str, names: Names, known: Names) -> str:

@@ -27,8 +27,12 @@ _HEADINGS = {
     "path": ("path|file|file ?(path|name)",),
     "title": ("title", "video title"),
 }
-_LONGEST_HEADING = 40
+_PLAUSIBLE_HEADING = re.compile(r"[^,;\t|]{1,40}")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class NoColumnError(InputError):
+    """These are not the headings that were looked for."""
 
 
 class Layout(NamedTuple):
@@ -52,7 +56,7 @@ def find_layout(headings: tuple[str, ...], columns: Columns) -> Layout:
                 heading for heading in headings if _plain(heading) == _plain(name)
             ]
             if not matches:
-                raise InputError(f"There is no column {name!r}, as --{role}-column has it.")
+                raise NoColumnError(f"There is no column {name!r}, as --{role}-column has it.")
             found[role] = _only(matches, role)
     if found["url"]:
         found["path"] = found["url"]
@@ -60,14 +64,14 @@ def find_layout(headings: tuple[str, ...], columns: Columns) -> Layout:
         is_settled = role in ("text", "url", "path") and (columns.text or columns.url)
         if found[role] or is_settled:
             continue
-        free = [h for h in headings if len(h) <= _LONGEST_HEADING and h not in found.values()]
+        free = [h for h in headings if _PLAUSIBLE_HEADING.fullmatch(h) and h not in found.values()]
         tiers = ([h for h in free if re.fullmatch(pattern, _plain(h))] for pattern in patterns)
         matches = next(filter(None, tiers), [])
         is_needed = role in ("id", "text") or (role == "url" and not found["text"])
         if len(matches) == 1 or (matches and is_needed):
             found[role] = _only(matches, role)
     if not (found["text"] or found["url"] or found["path"]):
-        raise InputError(
+        raise NoColumnError(
             'No column is called "text", "transcript", "url" or "path". '
             "Name one with --text-column or --url-column."
         )

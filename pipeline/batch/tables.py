@@ -1,7 +1,6 @@
 """Streams the rows of JSONL, CSV and Parquet files. A bad row costs only itself."""
 
 import csv
-import io
 import json
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -9,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from vidgist.batch.columns import find_layout, row_source
+from vidgist.batch.columns import NoColumnError, find_layout, row_source
 from vidgist.batch.options import Columns
 from vidgist.source import Source
 from vidgist.stages.core.errors import InputError
@@ -98,7 +97,7 @@ def _csv_encoding(path: Path) -> str:
 
     with path.open("rb") as file:
         sample = file.read(1 << 20) + file.readline(_LONGEST_LINE)
-        if isinstance(file, io.BufferedReader) and file.peek(1)[:1] == b"\0":
+        if file.read(1) == b"\0":
             sample += b"\0"  # The other half of a UTF-16 line end.
     encodings = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
     best = from_bytes(sample, cp_isolation=encodings, preemptive_behaviour=False).best()
@@ -115,11 +114,10 @@ def _find_header(head: list[str], columns: Columns) -> tuple[int, str, tuple[str
             headings = tuple(cell.strip() for cell in next(csv.reader([line], delimiter=delimiter)))
             try:
                 layout = find_layout(headings, columns)
-            except InputError as error:
-                if complaint is None or str(error).startswith("Several"):
-                    complaint = error
+            except NoColumnError as error:
+                complaint = complaint or error
                 continue
-            score = len(set(layout) - {None}), len(headings)
+            score = len(set(layout) - {None}), sum(map(bool, headings))
             if score > most:
                 best, most = (index, delimiter, headings), score
         if most[1] > 1:
