@@ -1,7 +1,7 @@
 """The record that passes through every stage."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Seconds = float
@@ -62,6 +62,11 @@ class Transcript:
     language: str = "en"
     """The spoken language. The words are English; any other value means they are translated."""
     warnings: tuple[str, ...] = ()
+    tags: str = field(default="", compare=False, repr=False)
+    """The tagger's packed reading of `words`, so that one pass serves three stages.
+
+    A stage that adds or drops a word must clear it.
+    """
 
     @property
     def kept(self) -> tuple[Sentence, ...]:

@@ -1,0 +1,1 @@
+"""Trains the tagger behind punctuation, trimming and anonymization."""

@@ -1,0 +1,113 @@
+"""Takes the fields of transcripts and summaries to the tagger, and puts them back masked."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+import numpy as np
+
+from vidgist.stages.anonymize.edits import edit_sentences, edit_text
+from vidgist.stages.anonymize.passage import Passage
+from vidgist.stages.anonymize.recognizer import add_entities
+from vidgist.stages.anonymize.record import Anonymized, AnonymizeOptions
+from vidgist.stages.anonymize.recording import Masks
+from vidgist.stages.core.transcript import Chapter, Summary, Transcript
+from vidgist.stages.tagging.labels import Entity
+from vidgist.stages.tagging.tagger import tag_words, with_tags
+
+Texts = dict[str, Passage]
+
+
+def mask_transcripts(
+    transcripts: Sequence[Transcript], options: AnonymizeOptions, device: str
+) -> list[Anonymized]:
+    headings = _read(
+        [
+            [each.title or "", *_chapter_texts(each.chapters), *each.warnings]
+            for each in transcripts
+        ],
+        device,
+    )
+    results = []
+    for (transcript, tags), texts in zip(with_tags(transcripts, device), headings, strict=True):
+        sentences = transcript.sentences
+        body = Passage(
+            [word.text for word in transcript.words],
+            np.exp(tags.of(Entity)),
+            frozenset([0, *accumulate(len(sentence.words) for sentence in sentences)]),
+        )
+        speakers = list(dict.fromkeys(filter(None, (each.speaker for each in sentences))))
+        passages = add_entities([body, *texts.values()], options.spacy_pipeline)
+        masks = Masks(passages, options, speakers=speakers)
+        masked = _masked(texts, masks)
+        transcript = replace(
+            transcript,
+            sentences=tuple(
+                replace(each, speaker=each.speaker and masks.speakers[each.speaker])
+                for each in edit_sentences(sentences, masks.edits[body])
+            ),
+            title=transcript.title and masked[transcript.title],
+            chapters=_masked_chapters(transcript.chapters, masked),
+            warnings=tuple(masked[warning] for warning in transcript.warnings),
+            tags="",
+        )
+        names = {label: tuple(spellings) for label, spellings in masks.names.items()}
+        results.append(Anonymized(transcript, names, tuple(masks.kept_names), options))
+    return results
+
+
+def mask_summaries(
+    summaries: Sequence[Summary], anonymized: Sequence[Anonymized], device: str
+) -> list[Summary]:
+    written = []
+    for summary, known in zip(summaries, anonymized, strict=True):
+        texts = [summary.text, *(point.text for point in summary.points)]
+        source = known.transcript.text
+        # What is quoted from the masked transcript was judged there, with more to go on.
+        written.append([t for t in (*texts, *_chapter_texts(summary.chapters)) if t not in source])
+    results = []
+    for summary, known, read in zip(summaries, anonymized, _read(written, device), strict=True):
+        options = replace(
+            known.options,
+            keep_names=known.options.keep_names + known.kept_names,
+            mask_everyone=True,  # A figure who is not in the recording may stand for one who is.
+        )
+        passages = add_entities(list(read.values()), options.spacy_pipeline)
+        masked = _masked(read, Masks(passages, options, labelled=known.names))
+        results.append(
+            replace(
+                summary,
+                text=masked.get(summary.text, summary.text),
+                points=tuple(replace(p, text=masked.get(p.text, p.text)) for p in summary.points),
+                chapters=_masked_chapters(summary.chapters, masked),
+            )
+        )
+    return results
+
+
+def _read(groups: Sequence[Iterable[str]], device: str) -> list[Texts]:
+    """A passage for each distinct text of each group, all tagged in one go."""
+    distinct = [list(dict.fromkeys(texts)) for texts in groups]
+    words = {text: text.split(" ") if text else [] for texts in distinct for text in texts}
+    tags = dict(zip(words, tag_words(list(words.values()), device), strict=True))
+    return [
+        {text: Passage(words[text], np.exp(tags[text].of(Entity))) for text in texts}
+        for texts in distinct
+    ]
+
+
+def _masked(texts: Texts, masks: Masks) -> dict[str, str]:
+    return {text: edit_text(text, masks.edits[passage]) for text, passage in texts.items()}
+
+
+def _chapter_texts(chapters: Sequence[Chapter]) -> list[str]:
+    return [text for chapter in chapters for text in (chapter.title, chapter.text)]
+
+
+def _masked_chapters(chapters: Sequence[Chapter], masked: dict[str, str]) -> tuple[Chapter, ...]:
+    return tuple(
+        replace(
+            each, title=masked.get(each.title, each.title), text=masked.get(each.text, each.text)
+        )
+        for each in chapters
+    )

@@ -1,0 +1,110 @@
+"""Tells a historical figure under discussion, or a term named after one, from a private person."""
+
+import re
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from vidgist.stages.anonymize.mentions import Mention
+from vidgist.stages.anonymize.passage import keys_of
+from vidgist.stages.anonymize.people import Name, Person
+
+_HERE = Path(__file__).parent
+STEM_LENGTH = 6
+_CONTEXT_ATOMS = 60
+
+_INTRODUCED = re.compile(
+    r"(?:\b(?:i['’]m|i am|name(?: is|['’]s)|call me|meet|welcome(?: back)?|joined by|joining \w+(?: \w+)? is"
+    r"|(?:here|today) with|with (?:me|us)(?: \w+)? is|(?:over|back) to(?: you)?|go ahead|thanks|thank you"
+    r"(?: so much| very much)?|hi|hey|hello|bye|morning|sorry|dear|(?:e-?mail|ping|text|cc|phone)(?:ed)?"
+    r"|(?:i|we)(?:['’]ll| will)? (?:just )?(?:ask|asked|told|met|called|(?:spoke|talked) (?:to|with))"
+    r"|(?:my|our) (?:\w+ )?(?:friend|colleague|co-?worker|guest|host|assistant|model|student|boss|manager"
+    r"|neighbou?r|partner|wife|husband|son|daughter|brother|sister|uncle|aunt|cousin|client|patient"
+    r"|teacher|intern|buddy|producer|speaker)(?: (?:today|here))?(?: is)?),? (?:(?:dr|mr|mrs|ms|professor)\.? )?"
+    r")$",
+    re.IGNORECASE,
+)
+_PRESENTED = re.compile(r"(?:^|[.,?!] )(?:and |so )?(?:this is|here['’]s|it['’]s) $", re.IGNORECASE)
+_TAKES_PART = re.compile(
+    r",? (?:here\b|speaking\b|(?:is|['’]s) (?:here|joining|going to|on the|out|away)|joins|joined us|will\b"
+    r"|(?:can|could|would|do|did|are|have|will) you\b|what do you\b|you['’]re\b|please\b|go ahead"
+    r"|from (?:our|the \w+ team|marketing|sales|accounting|finance|hr|it\b|legal|engineering))",
+    re.IGNORECASE,
+)
+_SCHOLARLY = re.compile(
+    r"\b(?:theor(?:y|ies|i[sz]ed)|centur(?:y|ies)|1[0-9]\d\ds?|b\.?c|ancient|believed|argued|proposed"
+    r"|discover(?:ed|y)|invented|coined|famous(?:ly)?|histor\w+|philosoph\w+|died|born|pioneer\w*)\b",
+    re.IGNORECASE,
+)
+_NAMED_THING = re.compile(
+    r"(?:['’]s?)? (?:theorem|lemma|conjecture|paradox|transform|inequality|(?:first|second|third) law)\b",
+    re.IGNORECASE,
+)
+
+
+class Figure(NamedTuple):
+    is_common: bool
+    """Many living people have this name."""
+    topics: frozenset[str]
+    """The stems of words that come up when this figure is discussed."""
+
+
+@cache
+def _figures() -> dict[Name, list[Figure]]:
+    figures = defaultdict(list)
+    for line in (_HERE / "figures.tsv").read_text("utf-8").splitlines():
+        names, topics = line.split("\t")
+        for name in names.split("|"):
+            figure = Figure(name.endswith("*"), frozenset(topics.split()))
+            figures[tuple(name.rstrip("*").split())].append(figure)
+    return dict(figures)
+
+
+@cache
+def _terms() -> frozenset[str]:
+    return frozenset((_HERE / "eponyms.txt").read_text("utf-8").splitlines())
+
+
+def takes_part(person: Person) -> bool:
+    """Whether the person speaks, is addressed or is introduced."""
+    return person.speaks or any(
+        _INTRODUCED.search(mention.before(60))
+        or _TAKES_PART.match(mention.after(40))
+        or (_PRESENTED.search(mention.before(20)) and mention.after(1) not in ("'", "’"))
+        for mention in person.mentions
+    )
+
+
+def is_historical(person: Person) -> bool:
+    """On the list, and talked about as the listed person would be."""
+    name = tuple(key for key in person.name if len(key) > 1)
+    figures = _figures().get(name)
+    if not figures or takes_part(person):
+        return False
+    stems: set[str] = set()
+    scholarly: set[str] = set()
+    for mention in person.mentions:
+        around = mention.passage.atoms[
+            max(mention.first - _CONTEXT_ATOMS, 0) : mention.stop + _CONTEXT_ATOMS
+        ]
+        stems.update(atom.key[:STEM_LENGTH] for atom in around if atom.key not in name)
+        scholarly.update(_SCHOLARLY.findall(f"{mention.before(200)} {mention.after(200)}".lower()))
+    for figure in figures:
+        on_topic = len(stems & figure.topics)
+        evidence = on_topic + min(len(scholarly), 1 if figure.is_common else 2)
+        needed = (len(name) == 1) + 2 * figure.is_common
+        if evidence >= needed:
+            return True
+    return False
+
+
+def is_named_thing(mention: Mention) -> bool:
+    """As in "Allen key" and "Bayes' theorem"."""
+    following = keys_of(mention.after(40))
+    phrases = (" ".join(mention.keys + following[:count]) for count in (1, 2, 3))
+    is_joined = re.match(r"(?:['’]s?)?[ -]\w", mention.after(4))
+    return bool(is_joined) and (
+        any(phrase in _terms() or phrase.removesuffix("s") in _terms() for phrase in phrases)
+        or _NAMED_THING.match(mention.after(40)) is not None
+    )

@@ -1,0 +1,92 @@
+"""A text cut into atoms, the runs of letters that can be part of a name."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import accumulate
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vidgist.stages.core.spelling import MASK
+from vidgist.stages.tagging.labels import Entity
+from vidgist.stages.tagging.tagger import pieces
+
+_LETTERS = r"[^\W\d_]+"
+_ATOM = re.compile(
+    rf"{MASK.pattern}|(?i:['’](?:s|ll|d|ve|re|m|t)\b)"
+    rf"|(?P<atom>{_LETTERS}(?:['’](?!(?i:s|ll|d|ve|re|m)\b){_LETTERS})*)"
+)
+_RAREST_ORDINARY = 36_000
+
+
+@dataclass(frozen=True, slots=True)
+class Atom:
+    start: int
+    end: int
+    text: str
+    key: str
+    word: int
+
+
+class Passage:
+    def __init__(
+        self,
+        words: Sequence[str],
+        chances: NDArray[np.float32],
+        turns: frozenset[int] = frozenset([0]),
+    ) -> None:
+        self.words = words
+        self.chances = chances
+        """(words, Entity)."""
+        self.turns = turns
+        """The words that start a sentence, which no name runs across."""
+        self.text = " ".join(words)
+        self.starts = [0, *accumulate(len(word) + 1 for word in words)]
+        self.atoms = [
+            Atom(*found.span(), found[0], fold(found[0]), self.word_at(found.start()))
+            for found in _ATOM.finditer(self.text)
+            if found["atom"]
+        ]
+
+    @cached_property
+    def person(self) -> list[float]:
+        """For each atom, the chance that it is part of a person's name."""
+        by_word = self.chances[:, Entity.PERSON].tolist()
+        return [by_word[atom.word] for atom in self.atoms]
+
+    def word_at(self, character: int) -> int:
+        return bisect_right(self.starts, character) - 1
+
+    def adjoins(self, at: int) -> bool:
+        """Whether this atom and the one before it could be parts of one name."""
+        if not 0 < at < len(self.atoms):
+            return False
+        before, atom = self.atoms[at - 1], self.atoms[at]
+        gap = self.text[before.end : atom.start]
+        if len(before.key) == 1 and gap in (".", ". "):
+            return True
+        return gap == "-" or (gap == " " and atom.word not in self.turns)
+
+
+@lru_cache(maxsize=100_000)
+def fold(text: str) -> str:
+    """Without case, accents and apostrophes, which vary between mentions of one name."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in letters if letter.isalnum())
+
+
+def keys_of(name: str) -> tuple[str, ...]:
+    return tuple(fold(found[0]) for found in _ATOM.finditer(name) if found["atom"])
+
+
+def is_ordinary(word: str) -> bool:
+    """Whether this is an everyday word, as "will" and "mark" are and "sarah" is not.
+
+    The encoder's vocabulary is ordered by frequency, and tells "mark" from "Mark".
+    """
+    ids = pieces().of(word)
+    return len(ids) == 1 and ids[0] < _RAREST_ORDINARY

@@ -1,0 +1,1 @@
+"""One encoder pass that tells punctuation, trimming and anonymization what each word is."""
