@@ -28,6 +28,7 @@ BRIEF_SPEECH_SECONDS = 2.0
 LONGEST_WORD_SECONDS = 2.0
 """More speech than this from one word's start to the next means that words were left out."""
 LONGEST_TRANSLATED_WORD_SECONDS = 4.0
+RUN_ON_WORDS, RUN_ON_FRAMES = 3, 3
 LOOP_FAULT_SECONDS = 5.0
 SHORTEST_TO_HALVE = int(6.0 / FRAME_SECONDS)
 MAX_HALVINGS = 2
@@ -98,7 +99,11 @@ class Reader:
         ]
         again = self.read(parts, self.encode([part.window for part in parts]), halvings + 1)
         for index, first, second in zip(faulty, again[::2], again[1::2], strict=True):
-            readings[index] = min(readings[index], first + second, key=_badness)
+            both = first + second
+            # Given less to go on, an unsure Whisper fills the gap with stock phrases.
+            sure = both.doubtful_seconds < passages[index].window.speech_seconds / 2
+            if sure and _badness(both) < _badness(readings[index]):
+                readings[index] = both
         return readings
 
     def _read_with_hint(
@@ -159,6 +164,8 @@ class Reader:
             if not is_invented(segment, window)
             for word in segment
         ]
+        if passage.language == "en":
+            words = without_run_on(words, window)
         longest = (
             LONGEST_WORD_SECONDS if passage.language == "en" else LONGEST_TRANSLATED_WORD_SECONDS
         )
@@ -174,7 +181,14 @@ def skipped_seconds(words: Sequence[HeardWord], window: Frames, longest_word: fl
     """The speech that no word accounts for."""
     starts = [0, *(word.first for word in words), len(window)]
     spans = (window[first:last].speech_seconds for first, last in pairwise(starts))
-    return sum(seconds for seconds in spans if seconds > longest_word)
+    limits = [longest_word, *(max(longest_word, _spelled_out_seconds(w.text)) for w in words)]
+    return sum(seconds for seconds, limit in zip(spans, limits, strict=True) if seconds > limit)
+
+
+def without_run_on(words: list[HeardWord], window: Frames) -> list[HeardWord]:
+    """Where the sound breaks off in a sentence, Whisper finishes it from imagination."""
+    heard = [word for word in words if word.first < len(window) - RUN_ON_FRAMES]
+    return heard if len(words) - len(heard) >= RUN_ON_WORDS else words
 
 
 def is_invented(segment: Sequence[HeardWord], window: Frames) -> bool:
@@ -187,6 +201,11 @@ def is_invented(segment: Sequence[HeardWord], window: Frames) -> bool:
 
 def is_repetitive(text: str) -> bool:
     return len(text.encode()) > LOOPING_COMPRESSION * len(zlib.compress(text.encode()))
+
+
+def _spelled_out_seconds(text: str) -> float:
+    """A number or an address is one written word but many spoken ones."""
+    return 0.5 * len(text) if re.search(r"\d|\w[./@]\w", text) else 0.0
 
 
 def _badness(reading: Reading) -> float:

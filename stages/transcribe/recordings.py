@@ -13,7 +13,7 @@ from vidgist.stages.core.errors import InputError, LanguageError, SettingsError,
 from vidgist.stages.core.transcript import Sentence, Transcript, Word
 from vidgist.stages.transcribe.decoding import FirstImpression, listen
 from vidgist.stages.transcribe.languages import NAMES
-from vidgist.stages.transcribe.model import Whisper, load_whisper
+from vidgist.stages.transcribe.model import load_whisper
 from vidgist.stages.transcribe.read_ahead import ReadAhead
 from vidgist.stages.transcribe.reading import LOOP_FAULT_SECONDS, Passage, Reader, Reading
 from vidgist.stages.transcribe.voice import FRAME_SECONDS, Frames, detect_voice, drop_silence
@@ -25,6 +25,7 @@ SURE_OF_LANGUAGE, ENOUGH_TO_SWITCH_SECONDS = 0.9, 5.0
 """A window this sure, with this much speech, is read in its own language."""
 WINDOWS_AHEAD = 16
 UNCLEAR_SHARE = 0.2
+NOT_ENGLISH_SHARE = 0.5
 
 
 @dataclass(slots=True)
@@ -79,7 +80,7 @@ def transcribe_all(
             for batch in _batches(groups, whisper.batch_size):
                 _recognize(batch, reader, pinned=bool(language))
                 update(sum(job.reached for job in jobs), total)
-    return [_result(job, whisper) for job in jobs]
+    return [_result(job, whisper.english_only and not language) for job in jobs]
 
 
 def _groups(jobs: Sequence[_Job]) -> Iterator[_Group]:
@@ -146,16 +147,22 @@ def window_language(window: Frames, impression: FirstImpression, usual: str) -> 
     return own if sure and window.speech_seconds >= ENOUGH_TO_SWITCH_SECONDS else usual
 
 
-def _result(job: _Job, whisper: Whisper) -> Transcript | VidgistError:
+def _result(job: _Job, assumed_english: bool) -> Transcript | VidgistError:
     if job.error:
         return job.error
     if not job.words:
         return InputError("No speech was found in the recording.")
+    unclear = job.unclear_seconds / sum(job.speech_seconds.values())
+    if assumed_english and unclear > NOT_ENGLISH_SHARE:
+        return LanguageError(
+            "The speech does not sound like English, and this Whisper model knows nothing else; "
+            "use one without .en in its name, or --language en."
+        )
     languages = sorted(job.speech_seconds, key=job.speech_seconds.__getitem__, reverse=True)
     warnings = list(job.recording.warnings)
     if foreign := [NAMES[code] for code in languages if code != "en"]:
         warnings.append(f"Speech in {' and '.join(foreign)} was translated to English by Whisper.")
-    if job.unclear_seconds > UNCLEAR_SHARE * sum(job.speech_seconds.values()):
+    if unclear > UNCLEAR_SHARE:
         warnings.append("Much of the speech was hard to make out; a larger model may do better.")
     if job.gaps:
         times = ", ".join(str(timedelta(seconds=int(start))) for start in job.gaps)
