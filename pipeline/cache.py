@@ -28,18 +28,19 @@ class Entry(Generic[T]):
     """A value as JSON. It is parsed on first use, so a chain of hits parses only its last."""
 
     def __init__(self, kind: type[T], data: bytes) -> None:
-        self.kind = kind
+        self._kind: Any = kind
         self.data = data
 
     @classmethod
     def of(cls, value: T) -> "Entry[T]":
-        entry = cls(type(value), _adapter(type(value)).dump_json(value))
+        kind: Any = type(value)
+        entry = cls(kind, _adapter(kind).dump_json(value))
         entry.value = value
         return entry
 
     @cached_property
     def value(self) -> T:
-        value: T = _adapter(self.kind).validate_json(self.data)
+        value: T = _adapter(self._kind).validate_json(self.data)
         return value
 
     @cached_property
@@ -106,7 +107,7 @@ def model_version(name: str | None) -> object:
 
 
 def usage(part: str) -> tuple[Path, int]:
-    """The folder that holds "results" or "models", and its size in bytes."""
+    """One of the cache's folders, and its size in bytes."""
     folder = cache_folder(part)
     return folder, sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
 

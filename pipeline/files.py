@@ -2,9 +2,10 @@
 
 import os
 import secrets
+import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -21,6 +22,9 @@ def replacing(path: Path, *, private: bool = False, durable: bool = True) -> Ite
     mode = 0o600 if private else 0o666
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            if not private:
+                with suppress(OSError):  # A file that was kept private stays so.
+                    shutil.copymode(path, draft)
             yield file
             if durable:
                 file.flush()

@@ -18,6 +18,11 @@ _CHUNK = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
 _LABEL = re.compile(r"\[[A-Z][a-z]+(?: \w+)?\]")
 _PHONE = re.compile(r"(?<!\d)(\+\d(?:[ -]?\d){9,14}|\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4})(?!\d)")
 _SCHEME = re.compile(r"^\w+://(www\.)?")
+# The letters of these ids are random, and a recognizer takes one in ten for a name.
+_SITE_ID = re.compile(
+    r"(?:[?&]v=|youtu\.be/|/(?:shorts|embed|live)/)[\w-]{11}(?![\w.-])"
+    r"|[?&](?:list|si|pp)=[\w=-]{12,}|#vidgist-part=.*"
+)
 _SUFFIX = re.compile(r"\.\w{1,5}$")
 
 
@@ -49,7 +54,7 @@ class Source:
 
 def phrases(name: str) -> list[str]:
     """A path or URL as plain words that a name recognizer can read, one phrase a part."""
-    name = _LABEL.sub("/", _SCHEME.sub("", unquote(name)))
+    name = _LABEL.sub("/", _SCHEME.sub("", _SITE_ID.sub("/", unquote(name))))
     found = []
     for part in re.split(r"[/\\?&#=]", name):
         part = _SUFFIX.sub("", part)

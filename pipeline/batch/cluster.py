@@ -27,7 +27,7 @@ class _Actor(Supervisor):
 class RayWorker:
     def __init__(self, options: JobOptions, cpus: float, gpus: float) -> None:
         self._options = options
-        self._resources = {"num_cpus": cpus, "num_gpus": gpus}
+        self._resources: dict[str, Any] = {"num_cpus": cpus, "num_gpus": gpus}
         self._actor: Any = None
         self._closed = False
         self._failed_starts = 0
@@ -86,7 +86,8 @@ def cluster_workers(address: str, options: JobOptions) -> Iterator[list[RayWorke
             cause = getattr(error, "strerror", None) or str(error).strip().partition("\n")[0]
             raise VidgistError(f"The Ray cluster cannot be joined: {cause}") from error
     try:
-        nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
+        list_nodes: Any = ray.nodes  # Ray leaves this one untyped.
+        nodes = [node["Resources"] for node in list_nodes() if node["Alive"]]
         use_gpus = options.settings.device != "cpu"
         shares = share_out(
             [(node.get("CPU", 0), node.get("GPU", 0) if use_gpus else 0) for node in nodes],

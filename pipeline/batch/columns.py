@@ -1,5 +1,6 @@
 """Finds a table's columns, and turns a row into a source."""
 
+import math
 import os
 import re
 from collections.abc import Mapping
@@ -12,12 +13,18 @@ from vidgist.batch.options import Columns
 from vidgist.source import Source
 from vidgist.stages.core.errors import InputError
 from vidgist.stages.ingest import is_url
+from vidgist.stages.ingest.markup import one_line
 
 MAX_ROW_CHARACTERS = 20_000_000
 
 # For each role, the most telling headings first. A heading may have words before these.
 _HEADINGS = {
-    "id": ("id", "video id|item id|uid|uuid|guid|key", ".+ id"),
+    # Ids are not masked, so a "speaker id" must not be taken for one.
+    "id": (
+        "id",
+        "video id|item id|uid|uuid|guid|key",
+        "(talk|episode|clip|doc|document|file|recording|meeting|call|lecture|transcript|row) id",
+    ),
     "text": (
         "text|transcripts?|transcription",
         "(.+ )?(transcripts?|transcription)( text)?",
@@ -90,7 +97,7 @@ def row_source(row: Mapping[str, Any], columns: Columns, name: str, folder: Path
         text, url, path, title = (_cell(row, heading) for heading in layout[1:])
     except InputError as error:
         return replace(source, problem=str(error))
-    source = replace(source, title=" ".join(title.split()) or None)
+    source = replace(source, title=one_line(title))
     if text:
         return replace(source, text=text)
     # A table from elsewhere must not pass a local file off as a URL.
@@ -103,14 +110,14 @@ def row_source(row: Mapping[str, Any], columns: Columns, name: str, folder: Path
 
 
 def _with_id(source: Source, value: object) -> Source:
-    if value is None or not (id := str(value)).strip():
+    if _is_missing(value) or not (id := str(value)).strip():
         return source
     return replace(source, name=id[:200], id=id)
 
 
 def _cell(row: Mapping[str, Any], heading: str | None) -> str:
     value = None if heading is None else row[heading]
-    if value is None or value != value:  # NaN is how pandas writes an empty cell.
+    if _is_missing(value):
         return ""
     if not isinstance(value, str | int | float | os.PathLike):
         raise InputError(f"The row holds a {type(value).__name__} where text is expected.")
@@ -120,6 +127,11 @@ def _cell(row: Mapping[str, Any], heading: str | None) -> str:
     if _SURROGATE.search(text):
         raise InputError("The row is not valid Unicode. Save the table as UTF-8.")
     return text
+
+
+def _is_missing(value: object) -> bool:
+    """pandas writes an empty cell as NaN."""
+    return value is None or (isinstance(value, float) and math.isnan(value))
 
 
 def _plain(heading: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from vidgist.batch.groups import Group, Groups
@@ -39,9 +40,9 @@ def dispatch(
         has_downloads = any(pending.source.url for pending in groups.peek(len(lanes)))
         if has_downloads and all(other.group for other in lanes):
             lane.upcoming = groups.take(len(lanes))
-        sources = [[pending.source for pending in group] for group in (lane.group, lane.upcoming)]
+        now, then = ([each.source for each in group] for group in (lane.group, lane.upcoming))
         lane.since = time.monotonic()
-        calls[threads.submit(copy_context().run, lane.worker.process, *sources)] = lane
+        calls[threads.submit(copy_context().run, partial(lane.worker.process, now, then))] = lane
 
     try:
         while (busy := any(lane.group for lane in lanes)) or groups.peek(len(lanes)):

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sqlite3
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -98,8 +99,9 @@ def open_folder(path: Path) -> Iterator[Folder]:
 
 
 def _name_files(number: int, finished: Finished) -> dict[str, bytes]:
-    """The number keeps items apart. The rest is a reminder, made of letters and digits alone."""
-    slug = "-".join(re.findall(r"[^\W_]+", finished.label.lower()))[:_LONGEST_SLUG]
+    """The number keeps items apart. The rest is a reminder, in letters that any system takes."""
+    plain = unicodedata.normalize("NFKD", finished.label).encode("ascii", "ignore").decode()
+    slug = "-".join(re.findall("[a-z0-9]+", plain.lower()))[:_LONGEST_SLUG]
     stem = f"{_ITEMS}/{number:06}-{slug}".rstrip("-")
     return {stem + suffix: content for suffix, content in finished.files.items()}
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from vidgist.batch import paths
 from vidgist.batch.columns import row_source
 from vidgist.batch.options import BatchInput, JobOptions
-from vidgist.batch.tables import READERS, read_table
+from vidgist.batch.tables import is_table, read_table
 from vidgist.cache import make_key
 from vidgist.reading import ingest_options, is_one_video
 from vidgist.source import Source
@@ -96,9 +96,9 @@ class Lister:
                 self.ignored += 1
                 continue
             problem = ""
-            if os.path.isdir(path):  # noqa: PTH112
-                unread = Source(inner_name, problem="The folder cannot be read.")
-                yield Listed(unread, make_key(str(path)))
+            if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
+                cause = "This is a pipe, a device or a folder that cannot be read."
+                yield Listed(Source(inner_name, problem=cause), make_key(str(path)))
             else:
                 yield from self._file(path, inner_name)
         if problem:
@@ -112,7 +112,7 @@ class Lister:
                 else:
                     problem = f"Line {number} of the list is not a URL."
                     yield self._row(Source(f"{name}:{number}", problem=problem), path)
-        elif path.suffix.lower() in READERS and os.path.isfile(path):  # noqa: PTH113
+        elif os.path.isfile(path) and is_table(path):  # noqa: PTH113
             for source in read_table(path, name, self._options.columns):
                 yield self._row(source, path)
         else:

@@ -5,6 +5,7 @@ import codecs
 import csv
 import hashlib
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from importlib.resources import files
 from pathlib import Path
@@ -18,7 +19,8 @@ _TABLE, _INDEX = "results.csv", "index.html"
 OVERVIEWS = (RESULTS, _TABLE, _INDEX)
 
 _COLUMNS = ("id", "error", "title", "url", "summary", "points", "warnings", "page")
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+# Where lists are separated by semicolons, a spreadsheet also starts a cell after one, or a line.
+_BEFORE_FORMULA = re.compile(r'(?m)(^|;)(?=[ "]*[=+@＝＋－＠-])')
 _PREVIEW_SENTENCES = 3
 _PREVIEW_CHARACTERS = 400
 
@@ -37,7 +39,7 @@ def write_overviews(folder: Path, lines: Callable[[], Iterable[bytes]]) -> None:
 def as_text_cell(text: str) -> str:
     """A cell that a spreadsheet shows and never runs."""
     text = "\n".join(filter(None, map(printable, text.splitlines())))
-    return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
+    return _BEFORE_FORMULA.sub(r"\1'", text)
 
 
 def _rows(lines: Iterable[bytes]) -> Iterator[Row]:

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import chain, islice
@@ -20,13 +21,33 @@ _LONGEST_LINE = 200_000_000
 """Past this a line is not even held in memory, and the table ends there."""
 _DELIMITERS = ",;\t|"
 _LINES_ABOVE_HEADER = 30
+_FIRST_RECORD = 4 << 20
+_TIMES = frozenset({"start", "start_time", "startTime", "timestamp", "timestamps", "offsets"})
+
+# Numbers keep their spelling, so an id of 1.10 stays apart from 1.1.
+_parse = json.JSONDecoder(strict=False, parse_float=str, parse_int=str).decode
+
+
+def is_table(path: Path) -> bool:
+    """A .json file is one if it lists records with ids and no times. Otherwise it is captions."""
+    if path.suffix.lower() != ".json":
+        return path.suffix.lower() in _READERS
+    try:
+        with path.open(encoding=_json_encoding(path), errors="replace") as file:
+            head = file.read(_FIRST_RECORD).lstrip()
+        records = head.removeprefix("[").lstrip()
+        first, end = json.JSONDecoder(strict=False).raw_decode(records)
+    except (OSError, ValueError, RecursionError):
+        return False
+    is_list = head.startswith("[") or bool(records[end:].strip())
+    return is_list and isinstance(first, dict) and "id" in first and _TIMES.isdisjoint(first)
 
 
 def read_table(path: Path, name: str, columns: Columns) -> Iterator[Source]:
     """A source for each row, and one that names the problem if the table cannot be finished."""
     number = 0
     try:
-        for number, row in READERS[path.suffix.lower()](path, columns):
+        for number, row in _READERS[path.suffix.lower()](path, columns):
             if isinstance(row, str):
                 yield Source(f"{name}:{number}", problem=row)
             else:
@@ -50,19 +71,39 @@ def _lines(path: Path, encoding: str) -> Iterator[str]:
             yield line.removeprefix("\ufeff")
 
 
-def _jsonl_rows(path: Path, columns: Columns) -> Iterator[Row]:
+def _json_encoding(path: Path) -> str:
     with path.open("rb") as file:
-        encoding = json.detect_encoding(file.read(4))
-    for number, line in enumerate(_lines(path, encoding), 1):
+        return json.detect_encoding(file.read(4))
+
+
+def _jsonl_rows(path: Path, columns: Columns) -> Iterator[Row]:
+    if (array := _json_array(path)) is not None:
+        for number, row in enumerate(array, 1):
+            yield number, row if isinstance(row, dict) else f"Entry {number} is not a JSON object."
+        return
+    for number, line in enumerate(_lines(path, _json_encoding(path)), 1):
         if not line.strip():
             continue
         try:
-            # Numbers keep their spelling, so an id of 1.10 stays apart from 1.1.
-            row = json.loads(line, strict=False, parse_float=str, parse_int=str)
+            row = _parse(line)
         except (ValueError, RecursionError):
             yield number, f"Line {number} is not valid JSON. JSONL has one whole object a line."
         else:
             yield number, row if isinstance(row, dict) else f"Line {number} is not a JSON object."
+
+
+def _json_array(path: Path) -> list[Any] | None:
+    """The records of a file that is one JSON array, which cannot be streamed."""
+    with path.open(encoding=_json_encoding(path), errors="surrogateescape") as file:
+        head = file.read(1024)
+        if not re.match(r"\s*\[\s*(\{|$)", head):
+            return None
+        if path.stat().st_size > _LONGEST_LINE:
+            raise InputError("A JSON array is limited to 200 MB. Write one object a line instead.")
+        try:
+            return list(_parse(head + file.read()))
+        except (json.JSONDecodeError, RecursionError):
+            raise InputError("The JSON array is corrupt or cut off.") from None
 
 
 def _csv_rows(path: Path, columns: Columns) -> Iterator[Row]:
@@ -143,8 +184,9 @@ def _parquet_rows(path: Path, columns: Columns) -> Iterator[Row]:
         raise InputError("The Parquet file is corrupt or cut off.") from None
 
 
-READERS: dict[str, Callable[[Path, Columns], Iterator[Row]]] = {
+_READERS: dict[str, Callable[[Path, Columns], Iterator[Row]]] = {
     ".jsonl": _jsonl_rows,
+    ".json": _jsonl_rows,
     ".ndjson": _jsonl_rows,
     ".csv": _csv_rows,
     ".tsv": _csv_rows,

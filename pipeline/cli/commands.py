@@ -153,8 +153,8 @@ def cache(
 
     if action not in ("show", "clear") or (models and action == "show"):
         raise SettingsError("Use `vidgist cache`, `vidgist cache clear` or `cache clear --models`.")
-    for part in ("results", "models"):
-        if action == "clear" and (models or part == "results"):
+    for part in ("results", "downloads", "models"):
+        if action == "clear" and (models or part != "models"):
             clear(part)
         folder, size = usage(part)
-        print(f"{part:8}{decimal(size):>10}  {folder}")
+        print(f"{part:10}{decimal(size):>10}  {folder}")

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from loopback import Site
 from talks import QUICK, write
@@ -40,6 +42,11 @@ def test_nothing_found_is_a_failure_not_a_silence(tmp_path):
     problems = [source.problem for source in listing(tmp_path, f"{tmp_path}/*.mp4")]
     assert "holds no recordings" in problems[0]
     assert "matches" in problems[1]
+
+
+def test_a_pipe_in_a_folder_is_not_waited_for(tmp_path):
+    os.mkfifo(tmp_path / "talk.txt")
+    assert "pipe" in listing(tmp_path)[0].problem
 
 
 def test_captions_beside_a_recording_belong_to_it(tmp_path):

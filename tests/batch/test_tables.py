@@ -9,7 +9,7 @@ from talks import as_jsonl, write
 
 from vidgist.batch.options import Columns
 from vidgist.batch.overview import as_text_cell
-from vidgist.batch.tables import read_table
+from vidgist.batch.tables import is_table, read_table
 
 EXPECTED = [("007", "Café, then tea."), ("b", 'Say "hi".\nThen go.')]
 CSV = 'id,text\n007,"Café, then tea."\nb,"Say ""hi"".\nThen go."\n'
@@ -43,6 +43,14 @@ def test_csv_as_people_save_it(tmp_path, content):
 def test_jsonl_as_people_save_it(tmp_path, encoding):
     lines = [json.dumps({"id": id, "text": text}, ensure_ascii=False) for id, text in EXPECTED]
     assert rows(tmp_path / "t.jsonl", "\r\n\r\n".join(lines).encode(encoding)) == EXPECTED
+
+
+def test_json_records_are_a_table_and_timed_segments_are_not(tmp_path):
+    path, records = tmp_path / "t.json", [{"id": id, "text": text} for id, text in EXPECTED]
+    for content in (json.dumps(records, indent=2), as_jsonl(*records)):
+        assert (rows(path, content), is_table(path)) == (EXPECTED, True)
+    assert not is_table(write(path, json.dumps([{**records[0], "start": 0}])))
+    assert not is_table(write(path, json.dumps({"id": "a", "segments": records})))
 
 
 def test_parquet(tmp_path):
@@ -88,6 +96,7 @@ def test_columns_are_named_or_evident_and_never_guessed(tmp_path):
     assert rows(path, table, url="link", id="said") == [("C.", "https://a.org/v")]
     assert "no column 'words'" in rows(path, table, text="words")[0][1]
     assert rows(path, "path\nsub/a.mp4\n") == [("a.mp4", str(tmp_path / "sub/a.mp4"))]
+    assert rows(path, "speaker_id,text\nAna,Hi.\n") == [("t:2", "Hi.")]
     assert rows(path, "id,text\n") == [("t", "The table has no rows.")]
 
 
@@ -120,6 +129,7 @@ def test_any_bytes_give_rows_or_causes(tmp_path_factory, name, head, rest):
 
 
 @seeded
-@given(st.text(" \t\r\n\0=+-@a1"))
+@given(st.text(" \t\r\n\0=+-@a1;"))
 def test_no_cell_can_start_a_formula(text):
-    assert not as_text_cell(text).lstrip().startswith(tuple("=+-@"))
+    for cell in as_text_cell(text).replace(";", "\n").split("\n"):
+        assert not cell.lstrip().startswith(tuple("=+-@"))

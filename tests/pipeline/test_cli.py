@@ -69,6 +69,13 @@ def test_the_format_follows_the_suffix(run, tmp_path, name, opening):
     assert (tmp_path / name).read_text().startswith(opening)
 
 
+def test_a_private_output_stays_private(run, tmp_path):
+    output = write(tmp_path / "out.txt", "earlier")
+    output.chmod(0o600)
+    run("transcribe", "bread.txt", "--no-anonymize", "-o", output)
+    assert ("Daniel" in output.read_text(), stat.S_IMODE(output.stat().st_mode)) == (True, 0o600)
+
+
 def test_flags_override_the_file(run, tmp_path):
     write(tmp_path / "v.toml", "trim = false\nmask_terms = ['yeast']")
     _, kept, _ = run("transcribe", "bread.txt", "--config", "v.toml")

@@ -15,7 +15,8 @@ FOUND = {"[Person 1]": ("Sam Rivera",)}
         ("a/SamRivera2031.wav", ["a", "Sam Rivera"], "a/[Person]2031.wav"),
         ("SAM.RIVERA.mkv", ["SAM RIVERA"], "[Person].mkv"),
         ("https://www.a.org/Sam%20Rivera", ["a", "Sam Rivera"], "https://www.a.org/[Person]"),
-        ("https://youtu.be/dQw4w9WgXcQ", ["youtu"], "https://youtu.be/dQw4w9WgXcQ"),
+        ("https://a.org/dQw4w9WgXcQ", ["a"], "https://a.org/dQw4w9WgXcQ"),
+        ("https://a.org/watch?v=JsMarkxyzab", ["a", "watch"], "https://a.org/watch?v=JsMarkxyzab"),
         ("samba rivera.txt", ["samba rivera"], "samba rivera.txt"),
     ],
 )
