@@ -53,12 +53,3 @@ def decoder(dtype="float32"):
         dynamic_axes={"mask": (0, 2, 3)},
         cache=[torch.zeros(2, HEADS, 4, WIDTH // HEADS) for _ in range(2)],
     )
-
-
-def broken(folder):
-    (folder / "half.txt").write_text("half")
-    raise ValueError("no good\nsecond line")
-
-
-def copy(folder, source):
-    (folder / "copy").write_bytes(source.read_bytes())

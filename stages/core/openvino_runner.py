@@ -71,13 +71,7 @@ class OpenVinoRunner(Runner):
             options["KV_CACHE_PRECISION"] = "f32"
         options.update(network.openvino_options)
         try:
-            model = _core().read_model(file)
-            if reduced and network.held_inputs:
-                steps = import_openvino().preprocess.PrePostProcessor(model)
-                for name in network.held_inputs:
-                    steps.input(name).tensor().set_element_type(import_openvino().Type.bf16)
-                model = steps.build()
-            self.compiled = _core().compile_model(model, "CPU", options)
+            self.compiled = _core().compile_model(file, "CPU", options)
         except RuntimeError as error:
             cause = str(error).strip().rpartition("\n")[2]
             raise ModelError(f"The model in {file.parent} cannot be loaded: {cause}") from error
@@ -90,7 +84,7 @@ class _Session:
     def __init__(self, compiled: Any, held_inputs: Sequence[str]) -> None:
         self._held_inputs = held_inputs
         self._request = compiled.create_infer_request()
-        self._types = {port.any_name: port.element_type for port in compiled.inputs}
+        self._types = {port.any_name: port.element_type.to_dtype() for port in compiled.inputs}
         self._output_count = len(compiled.outputs)
         self._rows: NDArray[np.int32] | None = None
         # The request reads these arrays in place, so they must outlive the call.
@@ -102,11 +96,7 @@ class _Session:
             inputs[CACHE_ROWS] = np.arange(batch) if self._rows is None else self._rows
             self._rows = None
         for name, values in inputs.items():
-            kind = self._types[name]
-            is_bfloat16 = kind.get_type_name() == "bf16"
-            self._bind(
-                name, _bfloat16_bits(values) if is_bfloat16 else np.asarray(values, kind.to_dtype())
-            )
+            self._bind(name, values)
         self._request.infer(share_outputs=True)
         outputs = map(self._request.get_output_tensor, range(self._output_count))
         return tuple(output.data.copy() for output in outputs)
@@ -122,13 +112,6 @@ class _Session:
         self._rows = None
 
     def _bind(self, name: str, values: NDArray[Any]) -> None:
-        values = self._inputs[name] = np.require(values, requirements=["C", "W"])
-        ov = import_openvino()
-        self._request.set_tensor(name, ov.Tensor(values, ov.Shape(values.shape), self._types[name]))
-
-
-def _bfloat16_bits(values: NDArray[Any]) -> NDArray[np.uint16]:
-    bits = np.empty(values.shape, np.uint16)
-    for row, floats in enumerate(np.ascontiguousarray(values, np.float32)):  # Fits the cache.
-        bits[row] = (floats.view(np.uint32) + np.uint32(0x8000)) >> 16
-    return bits
+        self._inputs[name] = np.require(values, self._types[name], ["C", "W"])
+        tensor = import_openvino().Tensor(self._inputs[name], shared_memory=True)
+        self._request.set_tensor(name, tensor)

@@ -81,8 +81,7 @@ class Network:
     openvino_options: tuple[tuple[str, str], ...] = ()
     """Properties for compiling, such as ("KV_CACHE_PRECISION", "u8")."""
     held_inputs: tuple[str, ...] = ()
-    """Large inputs that are given once a session. They are stored in the precision that the
-    network computes in, and `keep` picks their rows too."""
+    """Inputs that are given once a session; `keep` picks their rows too."""
 
     def export_job(self) -> prepared.Job:
         return prepared.Job(

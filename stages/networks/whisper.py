@@ -33,12 +33,27 @@ def _feed_forward(hidden: Tensor, layer: Any) -> Tensor:
     return hidden + change
 
 
+def _to_unit_range(values: Tensor, axis: int) -> tuple[Tensor, Tensor]:
+    peak = values.abs().amax(axis, keepdim=True).clamp(min=1e-4)
+    return values / peak, peak
+
+
+def _integer_product(left: Tensor, audio: Tensor, lowest: int) -> Tensor:
+    """`left @ audio`, marked so that the export multiplies in 8 bits from `lowest` up."""
+    left, peak = _to_unit_range(left, -1)
+    if torch.jit.is_tracing():  # type: ignore[attr-defined, no-untyped-call]
+        highest = lowest + 255
+        left = torch.fake_quantize_per_tensor_affine(left, 1 / highest, 0, lowest, highest)
+    return (left @ audio) * peak
+
+
 class Encoder(nn.Module):
     def __init__(self, weights: Any) -> None:
         super().__init__()
         self.weights: Any = weights
 
-    def forward(self, mel: Tensor) -> Tensor:
+    def forward(self, mel: Tensor) -> tuple[Tensor, Tensor]:
+        """The audio in 8 bits, and the centre and spread of each channel, which restore it."""
         weights = self.weights
         hidden = gelu(weights.conv2(gelu(weights.conv1(mel)))).transpose(1, 2)
         hidden = hidden + weights.embed_positions.weight
@@ -46,8 +61,10 @@ class Encoder(nn.Module):
             heads = _project(layer.self_attn_layer_norm(hidden), layer.self_attn)
             mixed = _join_heads(scaled_dot_product_attention(heads[0], heads[1], heads[2]))
             hidden = _feed_forward(hidden + layer.self_attn.out_proj(mixed), layer)
-        audio: Tensor = weights.layer_norm(hidden)
-        return audio
+        audio = weights.layer_norm(hidden)
+        centre = audio.mean(1, keepdim=True)
+        audio, spread = _to_unit_range(audio - centre, 1)
+        return (audio * 127).round().clamp(-127, 127).to(torch.int8), torch.cat([centre, spread], 1)
 
 
 class FoldedCrossAttention(nn.Module):
@@ -55,6 +72,7 @@ class FoldedCrossAttention(nn.Module):
 
     The key projection is applied to the query and the value projection to the result, which is
     the same product. All layers then share one array, small enough to stay in the cache.
+    Its channels are centred, so weights too small for 8 bits count as if spread evenly.
     """
 
     def __init__(self, attention: Any) -> None:
@@ -68,13 +86,15 @@ class FoldedCrossAttention(nn.Module):
         self.value = nn.Parameter(attention.v_proj.weight.unflatten(0, by_head).mT.contiguous())
         self.value_bias = attention.v_proj.bias
 
-    def forward(self, hidden: Tensor, audio: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, hidden: Tensor, audio: Tensor, levels: Tensor) -> tuple[Tensor, Tensor]:
         """The change to `hidden`, and the weights (batch, tokens * heads, audio positions)."""
         batch, width = hidden.shape[0], self.heads * self.head_size
         query = self.query(hidden).reshape(-1, self.heads, self.head_size).transpose(0, 1)
         query = (query @ self.key).transpose(0, 1).reshape(batch, -1, width)
-        weights = (query @ audio.transpose(1, 2)).softmax(-1)
-        heard = (weights @ audio).reshape(-1, self.heads, width).transpose(0, 1)
+        centre, spread = levels[:, :1], levels[:, 1:]
+        weights = _integer_product(query * spread, audio.transpose(1, 2), -128).softmax(-1)
+        heard = _integer_product(weights, audio, 0) * spread + centre
+        heard = heard.reshape(-1, self.heads, width).transpose(0, 1)
         heard = (heard @ self.value).transpose(0, 1).reshape(batch, -1, width)
         return self.out(heard + self.value_bias), weights
 
@@ -102,12 +122,19 @@ class DecoderStep(nn.Module):
         self.special.weight = nn.Parameter(embeddings[end_token:])
 
     def forward(
-        self, tokens: Tensor, positions: Tensor, mask: Tensor, audio: Tensor, *cache: Tensor
+        self,
+        tokens: Tensor,
+        positions: Tensor,
+        mask: Tensor,
+        audio: Tensor,
+        levels: Tensor,
+        *cache: Tensor,
     ) -> tuple[Tensor, ...]:
         """Returns the best text token, its logit, its probability among text tokens, the logits
         from the end token on, where in the audio the decoder listened, and the cache."""
         weights = self.weights
         hidden = weights.embed_tokens(tokens) + weights.embed_positions.weight[positions]
+        audio = audio.to(hidden.dtype) * (1 / 127)
         present, listened = [], []
         for index, (layer, cross) in enumerate(zip(weights.layers, self.cross, strict=True)):
             query, key, value = _project(layer.self_attn_layer_norm(hidden), layer.self_attn)
@@ -116,7 +143,7 @@ class DecoderStep(nn.Module):
             present += [key, value]
             mixed = _join_heads(scaled_dot_product_attention(query, key, value, mask))
             hidden = hidden + layer.self_attn.out_proj(mixed)
-            change, attention = cross(layer.encoder_attn_layer_norm(hidden), audio)
+            change, attention = cross(layer.encoder_attn_layer_norm(hidden), audio, levels)
             hidden = _feed_forward(hidden + change, layer)
             heads = [head for at, head in self.alignment_heads if at == index]
             if heads:
@@ -164,9 +191,10 @@ def decoder(folder: Path) -> Blueprint:
             "tokens": torch.ones(2, 3, dtype=torch.long),
             "positions": torch.arange(4, 7).expand(2, 3),
             "mask": torch.zeros(2, 1, 3, 7),
-            "audio": torch.zeros(2, config.max_source_positions, config.d_model),
+            "audio": torch.zeros(2, config.max_source_positions, config.d_model, dtype=torch.int8),
+            "levels": torch.ones(2, 2, config.d_model),
         },
-        dynamic_axes={"mask": (0, 2, 3), "audio": (0,)},
+        dynamic_axes={"mask": (0, 2, 3), "audio": (0,), "levels": (0,)},
         cache=[torch.zeros(2, heads, 4, config.d_model // heads) for _ in range(2 * layers)],
     )
 

@@ -18,7 +18,6 @@ class HeardWord:
     first: int
     last: int
     """The word lies in the window's frames [first, last), which may include a pause."""
-    log_probability: float
     segment: int
     """Words between the same two timestamps have the same number."""
 
@@ -45,9 +44,8 @@ def align(draft: Draft, tokens: Tokens) -> list[HeardWord]:
         spoken = max(
             (i for i in range(first, following) if any(map(str.isalnum, pieces[i]))), default=first
         )
-        log_probability = sum(draft.log_probabilities[place] for place in own) / len(own)
         words += [
-            HeardWord(text, frames[first], frames[spoken + 1], log_probability, own[0] - first)
+            HeardWord(text, frames[first], frames[spoken + 1], own[0] - first)
             for text in tokens.decode([draft.tokens[place] for place in own]).split()
         ]
     return words

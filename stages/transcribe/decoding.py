@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from vidgist.stages.transcribe.model import POSITION_SECONDS, Tokens, Whisper
+from vidgist.stages.transcribe.model import POSITION_SECONDS, Encoded, Tokens, Whisper
 from vidgist.stages.transcribe.voice import FRAME_SECONDS, Frames
 
 MAX_TOKENS = 224
@@ -43,14 +44,15 @@ class FirstImpression:
     no_speech: float
 
 
-def listen(whisper: Whisper, audio: NDArray[np.float32]) -> list[FirstImpression]:
+def listen(whisper: Whisper, encoded: Encoded) -> list[FirstImpression]:
     """What Whisper makes of each window before it writes a word."""
-    tokens, batch = whisper.tokens, len(audio)
+    tokens, batch = whisper.tokens, len(encoded.audio)
     _, logits, shares, special, _ = whisper.decoder.run(
         tokens=np.full((batch, 1), tokens.start),
         positions=np.zeros((batch, 1)),
         mask=np.zeros((batch, 1, 1, 1)),
-        audio=audio,
+        audio=encoded.audio,
+        levels=encoded.levels,
     )
     impressions = []
     for text_total, row in zip(logits - np.log(shares), special, strict=True):
@@ -67,7 +69,7 @@ def listen(whisper: Whisper, audio: NDArray[np.float32]) -> list[FirstImpression
 
 def decode(
     whisper: Whisper,
-    audio: NDArray[np.float32],
+    encoded: Encoded,
     prompts: Sequence[list[int]],
     windows: Sequence[Frames],
 ) -> list[Draft]:
@@ -75,7 +77,7 @@ def decode(
     tokens = whisper.tokens
     drafts = [Draft(window) for window in windows]
     active, fed, past = drafts, np.array(prompts), 0
-    held = {"audio": audio}
+    held: dict[str, NDArray[Any]] = {"audio": encoded.audio, "levels": encoded.levels}
     with whisper.decoder.session() as session:
         while active:
             batch, new = fed.shape

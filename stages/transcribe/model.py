@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,7 @@ from vidgist.stages.core.errors import ModelError
 from vidgist.stages.transcribe.languages import NAMES
 
 NETWORKS = "vidgist.stages.networks.whisper"
-VERSION = 1
+VERSION = 2
 FILES = ["model.safetensors", "model-*-of-*.safetensors", "*.json", "merges.txt"]
 SIZES = re.compile(r"(tiny|base|small|medium)(\.en)?|large(-v2|-v3|-v3-turbo)?")
 ALIASES = {"turbo": "large-v3-turbo", "large": "large-v3"}
@@ -28,6 +29,17 @@ WINDOW_SAMPLES = 30 * SAMPLE_RATE
 FFT_SIZE, HOP = 400, 160
 POSITION_SECONDS = 2 * HOP / SAMPLE_RATE
 """The step between the encoder's positions, and between timestamp tokens."""
+
+
+@dataclass(frozen=True, slots=True)
+class Encoded:
+    """The encoder's output for some windows."""
+
+    audio: NDArray[np.int8]
+    levels: NDArray[np.float32]
+
+    def __getitem__(self, rows: list[int]) -> "Encoded":
+        return Encoded(self.audio[rows], self.levels[rows])
 
 
 class Tokens:
@@ -86,18 +98,21 @@ class Whisper:
         self.log_mel = LogMel(np.load(tables / "mel_filters.npy"))
         self.encoder, self.decoder = (runtime.load(network, device) for network in networks(folder))
 
-    def encode(self, sounds: Sequence[NDArray[np.float32]]) -> NDArray[np.float32]:
+    def encode(self, sounds: Sequence[NDArray[np.float32]]) -> Encoded:
         # One window already fills the processor's matrix units, and stays in its cache.
-        return np.concatenate(
-            [self.encoder.run(mel=self.log_mel(sound)[None])[0] for sound in sounds]
-        )
+        outputs = [self.encoder.run(mel=self.log_mel(sound)[None]) for sound in sounds]
+        return Encoded(*map(np.concatenate, zip(*outputs, strict=True)))
 
 
 def networks(folder: Path) -> tuple[runtime.Network, runtime.Network]:
     return (
         runtime.Network(f"{NETWORKS}:encoder", (folder,), "int8-dynamic", VERSION),
         runtime.Network(
-            f"{NETWORKS}:decoder", (folder,), "int8-weights", VERSION, held_inputs=("audio",)
+            f"{NETWORKS}:decoder",
+            (folder,),
+            "int8-weights",
+            VERSION,
+            held_inputs=("audio", "levels"),
         ),
     )
 

@@ -8,13 +8,12 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from vidgist.stages.core.errors import SettingsError
 from vidgist.stages.core.transcript import Word
 from vidgist.stages.transcribe.alignment import HeardWord, align, segments, timed
 from vidgist.stages.transcribe.decoding import Draft, decode
-from vidgist.stages.transcribe.model import Whisper
+from vidgist.stages.transcribe.model import Encoded, Whisper
 from vidgist.stages.transcribe.voice import FRAME_SECONDS, Frames, amplified
 from vidgist.stages.transcribe.windows import LEAST_SPEECH_SECONDS, halves
 
@@ -78,12 +77,10 @@ class Reader:
             )
         self._hint = [whisper.tokens.previous, *hint] if self.terms else []
 
-    def encode(self, windows: Sequence[Frames]) -> NDArray[np.float32]:
+    def encode(self, windows: Sequence[Frames]) -> Encoded:
         return self.whisper.encode([amplified(window.samples.ravel()) for window in windows])
 
-    def read(
-        self, passages: Sequence[Passage], audio: NDArray[np.float32], halvings: int = 0
-    ) -> list[Reading]:
+    def read(self, passages: Sequence[Passage], audio: Encoded, halvings: int = 0) -> list[Reading]:
         """A reading of each passage, whose encoding is in `audio`."""
         readings = self._read_with_hint(passages, audio)
         faulty = [
@@ -106,9 +103,7 @@ class Reader:
                 readings[index] = both
         return readings
 
-    def _read_with_hint(
-        self, passages: Sequence[Passage], audio: NDArray[np.float32]
-    ) -> list[Reading]:
+    def _read_with_hint(self, passages: Sequence[Passage], audio: Encoded) -> list[Reading]:
         """Where the hint may have leaked or misled, a reading without it has to bear it out."""
         readings = self._read_once(passages, audio, self._hint)
         suspect = [
@@ -131,7 +126,7 @@ class Reader:
         )
 
     def _read_once(
-        self, passages: Sequence[Passage], audio: NDArray[np.float32], hint: list[int]
+        self, passages: Sequence[Passage], audio: Encoded, hint: list[int]
     ) -> list[Reading]:
         drafts = decode(
             self.whisper,

@@ -14,6 +14,7 @@ TAGGERS = {
     Network("toy_networks:tagger", precision="float32"): 1e-4,
     Network("toy_networks:tagger", precision="bfloat16"): 0.02,
     Network("toy_networks:tagger", precision="int8"): 0.05,
+    Network("toy_networks:tagger", precision="int8-dynamic"): 0.05,
 }
 DECODERS = {
     Network("toy_networks:decoder", precision="float32"): 1e-4,
