@@ -12,9 +12,10 @@ from jinja2 import Environment, StrictUndefined
 
 from vidgist.render.common import clock, link, paragraphs, printable
 from vidgist.result import Result
+from vidgist.stages.core.spelling import MASK
 from vidgist.stages.core.transcript import Chapter, Point, Sentence
 
-_MASK = re.compile(r"(\[[A-Z][A-Za-z ]{0,30}(?: \d+)?\])")
+_AT_MASKS = re.compile(f"({MASK.pattern})")
 
 
 def page(result: Result) -> str:
@@ -26,7 +27,9 @@ def page(result: Result) -> str:
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters.update(
-        clock=clock, printable=printable, split_at_masks=lambda text: _MASK.split(printable(text))
+        clock=clock,
+        printable=printable,
+        split_at_masks=lambda text: _AT_MASKS.split(printable(text)),
     )
     sentences = result.transcript.sentences
     chapters = (result.summary.chapters if result.summary else ()) or result.transcript.chapters

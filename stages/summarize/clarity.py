@@ -7,6 +7,16 @@ from vidgist.stages.summarize.passages import Passage
 CLEAR = 0.3
 """A sentence that scores less is quoted only for want of a better one."""
 
+_STEP = re.compile(
+    r"((first|second|third|next|then|now|finally|after that),? |(to|the next|once|when) [^,]+, )?"
+    r"(you (want to|need to|should) |(start|begin) by \w+ing |(add|apply|attach|bake|blend|boil"
+    r"|bring|check|choose|chop|clean|click|close|combine|connect|cook|cover|create|cut|drain|dry"
+    r"|fill|fold|grab|grind|heat|hold|insert|install|leave|lift|measure|mix|open|peel|place|pour"
+    r"|preheat|press|pull|push|put|remove|repeat|rinse|roll|run|season|select|serve|set|slice"
+    r"|spread|sprinkle|stir|strain|take|tie|tighten|turn|type|wash|whisk|wipe|wrap) )",
+    re.IGNORECASE,
+)
+
 _FACTORS = tuple(
     (re.compile(pattern, re.IGNORECASE), factor)
     for pattern, factor in (
@@ -27,10 +37,12 @@ _FACTORS = tuple(
         (r"\b(kind of|sort of|stuff|whatever|or something|(was|is|be|.s|.m|.re) like)\b", 0.7),
         (r"\b(i|me|my)\b", 0.75),
         (r"\blet(.s| me)\b|\b(talk|talking|talked) about\b", 0.7),
+        (r"\b(show|teach|tell) you\b|\b(this|the (next|last|previous)) video\b", 0.5),
         # Decisions, conclusions, steps and quantities.
         (r"\b(decided?|decision|agreed?|action items?|deadline|conclusion|propos(e|al))\b", 1.4),
         (r"\b(important|the (key|goal|main|problem|idea|point|plan)|recommend|make sure)\b", 1.2),
-        (r"^(first|second|third|next|finally|start by|begin by|step)\b", 1.2),
+        (r"^(first|second|third|next|finally|step)\b", 1.1),
+        (f"^{_STEP.pattern}", 1.3),
         (
             r"(\d|\b(one|two|three|four|five|six|eight|ten|twelve|\w+teen|\w+ty|half an?|hundred))"
             r" ?(%|(percent|degree|second|minute|hour|day|week|month|cup|\w+spoon|\w*gram|ounce"
@@ -39,6 +51,10 @@ _FACTORS = tuple(
         ),
     )
 )
+
+
+def is_step(passage: Passage) -> bool:
+    return bool(_STEP.match(passage.text))
 
 
 def clarity(passage: Passage) -> float:

@@ -1,14 +1,21 @@
 """Choosing the sentences that matter, from the whole of a recording."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from vidgist.stages.summarize.clarity import CLEAR, clarity
+from vidgist.stages.summarize.clarity import CLEAR, clarity, is_step
 from vidgist.stages.summarize.passages import Passage
 from vidgist.stages.summarize.textrank import textrank
 
 _REPEATS = 0.6
 """The share of its terms that a sentence may have in common with one already chosen."""
+
+_ANNOUNCES = re.compile(
+    r"\b(th(is|e) (video|episode|clip|lecture|lesson|talk|tutorial|meeting|goal|agenda)|today"
+    r"|this (morning|week)|(talk|talking|speak|tell you) about|show you|how to)\b.{15}",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +79,11 @@ def key_points(
     """Without a `count`, a minute of speech gets about 4, an hour 13 and ten hours 25."""
     if count is not None:
         return spread(candidates, count, besides=besides)
-    chosen = spread(candidates, round(0.9 * count_words(candidates) ** 0.29), besides=besides)
+    usual = 0.9 * count_words(candidates) ** 0.29
+    # Instructions are of little use with steps left out.
+    if sum(is_step(candidate.passage) for candidate in candidates) > len(candidates) / 4:
+        usual *= 1.6
+    chosen = spread(candidates, round(usual), besides=besides)
     return [candidate for candidate in chosen if candidate.clear] or best(chosen, 3)
 
 
@@ -81,3 +92,18 @@ def _repeats(candidate: Candidate, other: Candidate) -> bool:
     if not mine or not theirs:
         return candidate.passage.text == other.passage.text
     return len(mine & theirs) > _REPEATS * min(len(mine), len(theirs))
+
+
+def excerpt(candidates: Sequence[Candidate], words: int) -> list[Candidate]:
+    """About `words` words that stand for the whole: its opening, and the best of each stretch."""
+    telling = [candidate for candidate in candidates if candidate.passage.terms]
+    if count_words(telling) <= words:
+        return telling
+    # A recording tends to announce its subject, in a sentence that scores badly as chatter.
+    opening = [c for c in telling[:12] if _ANNOUNCES.search(c.passage.text)][:2]
+    rest = [candidate for candidate in telling if candidate not in opening]
+    room = words - count_words(opening)
+    chosen = spread(rest, max(room // 20, 1), besides=opening)
+    if chosen and abs(count_words(chosen) - room) > room / 10:
+        chosen = spread(rest, max(len(chosen) * room // count_words(chosen), 1), besides=opening)
+    return sorted(opening + chosen, key=lambda candidate: candidate.position)

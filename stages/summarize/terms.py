@@ -5,8 +5,7 @@ from functools import lru_cache
 
 from snowballstemmer.english_stemmer import EnglishStemmer
 
-LABEL = re.compile(r"\[[A-Z][A-Za-z ]{0,30}(?: \d+)?\]")
-"""What anonymization leaves in place of a detail, such as [Person 1] or [Email]."""
+from vidgist.stages.core.spelling import MASK
 
 _TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
 
@@ -44,7 +43,7 @@ COMMON_WORDS = frozenset((_GRAMMAR + _TALK).split())
 
 def tokens(text: str) -> list[str]:
     """The lower-case words of `text`, without labels, and with "'s", "'ll" and "n't" cut off."""
-    found = _TOKEN.findall(LABEL.sub(" ", text).replace("’", "'").lower())
+    found = _TOKEN.findall(MASK.sub(" ", text).replace("’", "'").lower())
     return ["not" if token.endswith("n't") else token.partition("'")[0] for token in found]
 
 

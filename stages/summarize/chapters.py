@@ -1,0 +1,72 @@
+"""Chapters: the uploader's, or else one for each topic of a long recording."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from vidgist.stages.core.transcript import Chapter
+from vidgist.stages.summarize.keyphrases import keyphrases
+from vidgist.stages.summarize.passages import Passage
+from vidgist.stages.summarize.selection import Candidate, best, rank
+from vidgist.stages.summarize.topics import topic_starts
+
+LONG_RECORDING = 1400
+"""The number of words, about nine minutes of speech, from which chapters are looked for."""
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    chapter: Chapter
+    candidates: list[Candidate]
+    """Ranked within the chapter."""
+    keyphrases: list[str]
+    """Empty for an uploader's chapter, which needs no title from us."""
+    topic: str = ""
+    """A written title, as it would be spelled inside a sentence."""
+
+
+def find_sections(
+    passages: Sequence[Passage], given: Sequence[Chapter], quoted: Sequence[Candidate]
+) -> list[Section]:
+    """A chapter's text is its best sentence that does not repeat one already `quoted`."""
+    if given and passages and all(span.start is not None for span in (*given, *passages)):
+        chapters = sorted(given, key=lambda chapter: chapter.start or 0.0)
+        parts = _parts_by_time(passages, chapters)
+        phrases: list[list[str]] = [[] for _ in parts]
+    elif sum(passage.length for passage in passages) >= LONG_RECORDING:
+        edges = [*topic_starts(passages), len(passages)]
+        parts = [list(passages[start:end]) for start, end in pairwise(edges)]
+        phrases = keyphrases(parts, 4)
+        ends = [*(part[0].start for part in parts[1:]), passages[-1].end]
+        chapters = [
+            Chapter(_title(found) or f"Part {number}", part[0].start, end)
+            for number, (found, part, end) in enumerate(zip(phrases, parts, ends, strict=True), 1)
+        ]
+    else:
+        return []
+    sections = []
+    for chapter, part, found in zip(chapters, parts, phrases, strict=True):
+        candidates = rank(part)
+        fresh = [c for c in best(candidates, 1, besides=quoted) if c.clear]
+        text = " ".join(candidate.passage.text for candidate in fresh or best(candidates, 1))
+        sections.append(Section(replace(chapter, text=text), candidates, found))
+    return sections
+
+
+def _parts_by_time(passages: Sequence[Passage], chapters: Sequence[Chapter]) -> list[list[Passage]]:
+    starts = [chapter.start or 0.0 for chapter in chapters]
+    parts: list[list[Passage]] = [[] for _ in chapters]
+    for passage in passages:
+        # Uploaders mark whole seconds, so a chapter's first word often comes just before its mark.
+        middle = ((passage.start or 0.0) + (passage.end or 0.0)) / 2
+        parts[max(bisect_right(starts, middle) - 1, 0)].append(passage)
+    return parts
+
+
+def _title(phrases: Sequence[str]) -> str:
+    return capitalized(" and ".join(filter(None, (", ".join(phrases[:2]), *phrases[2:3]))))
+
+
+def capitalized(title: str) -> str:
+    return title[:1].upper() + title[1:]

@@ -1,0 +1,96 @@
+"""What a written sentence may not make up: numbers, names, roles and genders."""
+
+import re
+from collections.abc import Sequence
+
+from text_to_num import alpha2digit
+
+from vidgist.stages.core.spelling import MASK
+from vidgist.stages.summarize.terms import COMMON_WORDS, is_content, stem, terms, tokens
+
+_REPORTING = """
+speaker discuss explain demonstrate show describe argue share present introduce review announce
+recommend mention emphasize importance focus include main point recording process involve method
+additionally suggest note highlight address cover conclude advise state contend provide express
+finally furthermore overall key various several specifically particularly discussion topic
+"""
+REPORTING = frozenset(terms(_REPORTING))
+"""The stems with which a summary talks about a recording. They claim nothing themselves."""
+
+_ROLES = """
+author writer narrator host presenter expert specialist professional instructor teacher professor
+lecturer student chef doctor nurse scientist researcher engineer developer manager founder owner
+director president senator lawyer judge coach artist stylist enthusiast blogger vlogger youtuber
+journalist guest assistant friend colleague partner man woman boy girl lady husband wife mother
+father son daughter brother sister boyfriend girlfriend
+"""
+_PERSONAL = (
+    {"he", "him", "his", "himself"},
+    {"she", "her", "hers", "herself"},
+    *({role, f"{role}s"} for role in _ROLES.split()),
+)
+_NUMBER_OR_WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
+_LARGE = frozenset({"dozen", "dozens", "hundreds", "thousands", "millions", "billions", "trillion"})
+_OTHER_UNITS = frozenset({"percent", "feet", "year", "month", "week", "day", "hour", "minute"})
+_UNIT_REACH = 3
+
+
+def figures(text: str) -> list[str]:
+    """The words of `text` with its numbers in digits, so that "sixteen" and "16" are the same."""
+    text = re.sub(r"(?<=\d),(?=\d{3})", "", MASK.sub(" ", text).lower().replace("%", " percent"))
+    text = re.sub(r"\$([\d.]*\d(?: \w+illion)?)", r"\1 dollars", text).replace("-", " ")
+    text = re.sub(r"\ba (?=hundred|thousand|[mb]illion)", "one ", text)
+    return _NUMBER_OR_WORD.findall(alpha2digit(text, "en", threshold=0))
+
+
+def claims(text: str) -> set[str]:
+    """Everything in `text` that needs support: content stems, numbers and labels."""
+    words = figures(text.replace("n't", " ").replace("n’t", " "))
+    return {stem(word) for word in words if is_content(word)} | set(MASK.findall(text))
+
+
+def invents(sentence: str, evidence: Sequence[str], vocabulary: frozenset[str]) -> bool:
+    """Whether `sentence` has a detail that `evidence` lacks.
+
+    `vocabulary` has the stems of the whole transcript, in which a name may be anywhere.
+    """
+    source = " ".join(evidence)
+    said, written = set(tokens(source)), set(tokens(sentence))
+    return (
+        any(label not in source for label in MASK.findall(sentence))
+        or any(written & forms and not said & forms for forms in _PERSONAL)
+        or any(stem(name) not in vocabulary for name in _names(sentence))
+        or not _numbers_agree(figures(sentence), [figures(passage) for passage in evidence])
+    )
+
+
+def _names(sentence: str) -> list[str]:
+    """The capitalized words, in lower case. A first word counts unless it plainly is no name."""
+    first, *others = re.findall(r"[^\W_]+", MASK.sub("a", sentence)) or [""]
+    names = [word.lower() for word in others if word != word.lower()]
+    first = first.lower()
+    is_plain = first in COMMON_WORDS or stem(first) in REPORTING or first.endswith(("ly", "ing"))
+    return names if is_plain else [first, *names]
+
+
+def _is_unit(word: str) -> bool:
+    """In "COVID-19 pandemic" nothing is counted, so only plurals and the like qualify."""
+    return is_content(word) and (word.endswith("s") or word in _OTHER_UNITS or word[0].isdigit())
+
+
+def _numbers_agree(written: Sequence[str], evidence: Sequence[Sequence[str]]) -> bool:
+    """Each number must have been said, and close to the word that it counts."""
+    for position, number in enumerate(written):
+        if not number[0].isdigit() and number not in _LARGE:
+            continue
+        unit = {stem(word) for word in written[position + 1 : position + 2] if _is_unit(word)}
+        if number == "1" and not unit:  # as in "one of them"
+            continue
+        if not any(
+            unit <= set(map(stem, said[max(at - _UNIT_REACH, 0) : at + _UNIT_REACH + 1]))
+            for said in evidence
+            for at, word in enumerate(said)
+            if word == number
+        ):
+            return False
+    return True

@@ -1,0 +1,25 @@
+"""Asks an entailment model whether a passage supports a sentence."""
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from vidgist.stages.core import hub, runtime
+
+JUDGE_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+
+
+class Judge:
+    def __init__(self, device: str) -> None:
+        folder = hub.fetch(JUDGE_MODEL, ["model.safetensors", "config.json", "tokenizer.json"])
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        # Evidence past the model's reach goes unread, which can cost a sentence but not admit one.
+        self._tokenizer.enable_truncation(512)
+        self._tokenizer.no_padding()
+        self._tokenizer.encode_special_tokens = True
+        blueprint = "vidgist.stages.networks.entailment:blueprint"
+        self._runner = runtime.load(runtime.Network(blueprint, (folder,), "int8-weights"), device)
+
+    def entailment(self, passage: str, sentence: str) -> float:
+        ids = np.array([self._tokenizer.encode(passage, sentence).ids])
+        (chances,) = self._runner.run(ids=ids, mask=np.ones_like(ids))
+        return float(chances[0])

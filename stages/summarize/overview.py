@@ -1,0 +1,140 @@
+"""The overview: what the writer is asked, and what is kept of its reply."""
+
+import re
+from collections.abc import Sequence
+
+from vidgist.stages.core.spelling import MASK, TITLES
+from vidgist.stages.summarize.chat import Request
+from vidgist.stages.summarize.draft import Draft
+from vidgist.stages.summarize.facts import REPORTING
+from vidgist.stages.summarize.faithfulness import Checker
+from vidgist.stages.summarize.selection import best, excerpt
+from vidgist.stages.summarize.terms import terms
+
+_SENTENCES = 3
+_EXCERPT_WORDS = 420
+_MOST_TOPICS = 24
+_INSTRUCTION = "You summarize transcripts accurately, using only what they say."
+_TASK = (
+    "Summarize the whole transcript in three short sentences: first its subject, then its main "
+    "points from beginning to end. Do not use a list."
+)
+# Left to itself after "The speaker", a model goes on to guess who that is.
+_VERBS = ("discuss", "explain", "demonstrate", "show", "describe", "argue", "share", "review")
+
+_SENTENCE = re.compile(
+    r"\S.*?(?<!\b[A-Z])(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)"
+    + "".join(rf"(?<!\b{title.title()})" for title in sorted(TITLES))
+    + r"[.!?][\"”]?(?= [A-Z\[\"“\d]|$)"
+)
+_LIST = re.compile(r"\n\s*(?:[-*•#]|\d+[.)])")
+_QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”")
+_NOT_THIRD_PERSON = re.compile(r"\b(I|me|us|[Mm]y|[Ww]e|[Oo]ur|[Yy]our?|[Ll]et['’]s)\b")
+_LEANS_BACK = re.compile(r"(This|That|These|Those|It|He|She|However|Then)\b")
+
+
+def overview_request(draft: Draft) -> Request:
+    said = " ".join(c.passage.text for c in excerpt(draft.candidates, _EXCERPT_WORDS))
+    text = f'Transcript:\n"""\n{said}\n"""\n\n'
+    if titles := [section.chapter.title for section in draft.sections]:
+        text += f"Topics: {'; '.join(titles[:: len(titles) // _MOST_TOPICS + 1])}\n\n"
+    if _has_several_speakers(draft):
+        opening, verbs = "The speakers", _VERBS
+    else:
+        opening = "The speaker"
+        verbs = tuple(verb + ("es" if verb.endswith("s") else "s") for verb in _VERBS)
+    return Request(_INSTRUCTION, text + _TASK, opening, 120, _is_finished, verbs)
+
+
+def checked_overview(reply: str, draft: Draft, checker: Checker, topics: Sequence[str] = ()) -> str:
+    """What the transcript supports of `reply`, made up with the `topics` or with quotations."""
+    several = _has_several_speakers(draft)
+    kept: list[str] = []
+    lacks_subject, follows_gap = True, False
+    for position, written in enumerate(_sentences(reply)[:_SENTENCES]):
+        sentence = _without_guessed_gender(_tidy(written, several), checker.vocabulary)
+        usable = _reads_well(sentence, kept) and not (follows_gap and _LEANS_BACK.match(sentence))
+        supported = checker.supported_part(sentence) if usable else None
+        follows_gap = supported is None
+        if supported:
+            kept.append(supported)
+            lacks_subject = lacks_subject and position > 0
+
+    if len(topics) > 1 and len(kept) < _SENTENCES:
+        listed = f"{'; '.join(topics[:-1])}; and {topics[-1]}."
+        if lacks_subject:
+            kept.insert(0, f"{'The speakers cover' if several else 'The speaker covers'} {listed}")
+        else:
+            kept.append(f"Topics include {listed}")
+        lacks_subject = False
+
+    # What is already a key point is quoted only for want of anything else.
+    spare = [c for c in best(draft.candidates, 2, besides=draft.points) if c.clear]
+    ranked = sorted(spare, key=lambda candidate: -candidate.score) + draft.overview
+    quotes = list(dict.fromkeys(candidate.passage.text for candidate in ranked))
+    who = "One speaker" if several else "The speaker"
+    if lacks_subject and quotes:
+        kept.insert(0, f"{who} says: “{quotes.pop(0)}”")
+    if len(kept) < 2 and quotes:
+        fresh = next((quote for quote in quotes if not _restates(quote, kept)), quotes[0])
+        kept.append(f"{who} also says: “{fresh}”")
+    return " ".join(kept)
+
+
+def _has_several_speakers(draft: Draft) -> bool:
+    return len({candidate.passage.speaker for candidate in draft.candidates} - {None}) > 1
+
+
+def _sentences(reply: str) -> list[str]:
+    """The complete sentences before any list."""
+    return _SENTENCE.findall(" ".join(_LIST.split(reply)[0].split()))
+
+
+def _is_finished(reply: str) -> bool:
+    # A full stop at the very end may yet turn out to be a decimal point.
+    return bool(_LIST.search(reply)) or len(_sentences(reply + "…")) >= _SENTENCES
+
+
+def _tidy(sentence: str, several_speakers: bool) -> str:
+    sentence = re.sub(r"\[?\b[Pp]erson (\d+)\b\]?", r"[Person \1]", sentence)
+    sentence = re.sub(
+        r" ((of|in) (the|this) transcript|from (the )?beginning to end)\b", "", sentence
+    )
+    sentence = re.sub(r"^The speaker, [^,]+,", "The speaker", sentence)
+    sentence = re.sub(r"\b([Tt]he) transcript\b", r"\1 recording", sentence)
+    if several_speakers:
+        sentence = re.sub(r"\bThe speaker\b", "One speaker", sentence)
+        sentence = re.sub(r"\bthe speaker\b", "one speaker", sentence)
+    return sentence
+
+
+def _without_guessed_gender(sentence: str, vocabulary: frozenset[str]) -> str:
+    sentence = re.sub(r"^(The speaker (?:also )?\w+) (?:his|her)\b", r"\1 their", sentence)
+    for subject, possessive in (("he", "his"), ("she", "her")):
+        # If the transcript never has these pronouns, they can only stand for its speaker.
+        if vocabulary.isdisjoint({subject, possessive}):
+            sentence = re.sub(rf"^{subject.title()}\b", "The speaker", sentence)
+            sentence = re.sub(rf"\b{subject}\b", "the speaker", sentence)
+            sentence = re.sub(
+                rf"\b{possessive}(?= (\w+))",
+                lambda match: "their" if terms(match[1]) or match[1] == "own" else match[0],
+                sentence,
+            )
+    return sentence
+
+
+def _reads_well(sentence: str, earlier: Sequence[str]) -> bool:
+    bare = _QUOTED.sub("", MASK.sub("", sentence))
+    found = terms(sentence)
+    is_garbled = re.search(r"[\[\]\"“”\ufffd]|\*\*|<\|", bare) or len(set(found)) < 0.6 * len(found)
+    return not (
+        is_garbled
+        or sentence.endswith("?")
+        or _NOT_THIRD_PERSON.search(bare)
+        or _restates(sentence, earlier)
+    )
+
+
+def _restates(sentence: str, earlier: Sequence[str]) -> bool:
+    found = set(terms(sentence)) - REPORTING
+    return len(found - set(terms(" ".join(earlier)))) <= len(found) / 4

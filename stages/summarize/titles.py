@@ -1,0 +1,51 @@
+"""Chapter titles: what the writer is asked, and whether its reply will do."""
+
+import re
+from collections import Counter
+
+from vidgist.stages.summarize.chapters import Section
+from vidgist.stages.summarize.chat import Request
+from vidgist.stages.summarize.facts import REPORTING, claims
+from vidgist.stages.summarize.selection import best
+from vidgist.stages.summarize.terms import terms
+
+_INSTRUCTION = "Name the topic of the text in a plain phrase of two to six of its own words."
+_OPENING = 'Topic: "'
+_TITLE = re.compile(re.escape(_OPENING) + r"([^\"\n]*?)[.,]?(?:[\"\n]|:\s)")
+_GENERAL = REPORTING | set(
+    terms(
+        "introduction overview understanding basics update example issue role impact plan tips "
+        "benefits challenges comparison concept analysis development implementation progress"
+    )
+)
+_ROOT_LETTERS = 7
+"""Enough for "psychology" to pass where "psychologists" was said."""
+
+
+def title_request(section: Section) -> Request:
+    said = " ".join(candidate.passage.text for candidate in best(section.candidates, 4))
+    text = f"{said}\n\nKeywords: {', '.join(section.keyphrases)}"
+    return Request(_INSTRUCTION, text, _OPENING, 20, lambda reply: bool(_TITLE.match(reply)))
+
+
+def checked_title(reply: str, section: Section) -> str | None:
+    """The title in `reply`, if it is made of the chapter's own words. Only names have capitals."""
+    match = _TITLE.match(reply)
+    # A label is not worth a title, and one that lost its brackets would escape notice.
+    if not match or re.search(r"[\[\]]|\bperson \d", match[1], re.IGNORECASE):
+        return None
+    said = [candidate.passage.text for candidate in section.candidates]
+    wanted = _roots(claims(match[1]) - _GENERAL)
+    if not wanted or not wanted <= _roots(claims(" ".join(said))):
+        return None
+    spellings = Counter(word for text in said for word in re.findall(r"\w+", text)[1:])
+
+    def respell(word: re.Match[str]) -> str:
+        is_name = spellings[word[0]] > spellings[word[0].lower()] or not word[0].istitle()
+        return word[0] if is_name else word[0].lower()
+
+    return re.sub(r"\w+", respell, match[1].strip())
+
+
+def _roots(stems: set[str]) -> set[str]:
+    return {stem[:_ROOT_LETTERS] if stem.isalpha() else stem for stem in stems}
