@@ -7,9 +7,11 @@ import numpy as np
 from vidgist.stages.transcribe.voice import FRAME_SECONDS, Frames
 
 # Whisper leaves out a last sentence that runs up to the very end of its 30 seconds.
-LONGEST = int(29.5 / FRAME_SECONDS)
+LONGEST = int(29.0 / FRAME_SECONDS)
 SHORTEST_CUT = int(18.0 / FRAME_SECONDS)
-LATENESS_WEIGHT = 0.35
+PAUSE_FRAMES = 25
+"""A longer pause than this is no better a place to cut."""
+LATENESS_WEIGHT = 0.2
 """How much a full window is worth beside a long pause, which scores about 1."""
 LEAST_SPEECH_SECONDS = 0.2
 
@@ -41,6 +43,6 @@ def _best_pause(frames: Frames, first: int, last: int, lateness_weight: float) -
     loudness = np.sqrt(np.square(frames.samples).mean(axis=1))
     quiet = 1 - np.minimum(loudness / (np.median(loudness) + 1e-9), 1)
     pause = 0.8 * (1 - frames.voice) + 0.2 * quiet
-    kernel = np.bartlett(25)
+    kernel = np.bartlett(PAUSE_FRAMES)
     score = np.convolve(pause, kernel / kernel.sum(), "same")[first:last]
     return first + int(np.argmax(score * np.linspace(1 - lateness_weight, 1, len(score))))
