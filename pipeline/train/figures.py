@@ -8,8 +8,7 @@ import typer
 from faker.providers.person import en_GB, en_IE, en_US, es_MX
 
 from vidgist.stages.anonymize import history
-from vidgist.stages.anonymize.passage import fold, keys_of
-from vidgist.stages.tagging.tagger import pieces
+from vidgist.stages.anonymize.passage import fold, frequency_rank, keys_of
 from vidgist.train.tagger.wordnet import PEOPLE, Noun, read_nouns
 
 LAST_YEAR_OF_DEATH = 1995
@@ -20,17 +19,21 @@ _MOST_GLOSSES = 30
 _FIELDS = {
     "psycholog|psychiatr|psychoanal|neurolog|physiolog": "psychology psychoanalysis unconscious "
     "behavior cognitive development therapy conditioning dreams mental experiment",
-    "physicist|astronomer": "physics gravity gravitation force forces motion mass energy planets orbit "
+    "physicist|astronomer": "physics gravity gravitation force forces motion mass energy planets "
+    "orbit "
     "relativity quantum equation acceleration telescope electric magnetic velocity laws",
     "mathematician|logician": "mathematics calculus geometry algebra theorem proof proved equation",
     "chemist": "chemistry element atoms atomic molecule reaction periodic radioactive experiment",
-    "natural(?:ist| sci)|biolog|botanist|genetic": "biology evolution species selection genetic traits organism",
+    "natural(?:ist| sci)|biolog|botanist|genetic": "biology evolution species selection genetic "
+    "traits organism",
     "philosopher": "philosophy ethics moral virtue metaphysics truth logic existence",
     "economist": "economics economy capitalism labor labour markets wealth",
     "composer|musician": "music symphony sonata opera composed concerto piano melody fugue",
     "painter|sculptor|artist": "painting painted canvas portrait sculpture artist renaissance",
-    "writer|poet|novelist|playwright|dramatist": "novel novels poem poems poetry plays wrote literature sonnet",
-    r"president|statesman|general(?! theory)|emperor|king\b|queen|leader": "president war army empire battle "
+    "writer|poet|novelist|playwright|dramatist": "novel novels poem poems poetry plays wrote "
+    "literature sonnet",
+    r"president|statesman|general(?! theory)|emperor|king\b|queen|leader": "president war army "
+    "empire battle "
     "revolution congress reign troops treaty constitution",
     "inventor|engineer": "invention invented patent",
 }
@@ -61,7 +64,7 @@ def build(wordnet: Path) -> None:
             for key in keys_of(person.gloss)
             if len(key) > 4
             and glosses[key] <= _MOST_GLOSSES
-            and not _is_everyday(key)
+            and frequency_rank(key) > _COMMONEST_WORDS
             and key not in own
         }
         for field, words in _FIELDS.items():
@@ -104,11 +107,6 @@ def _is_long_dead(person: Noun) -> bool:
         r"\([^()]*\d\??\s*-+\s*(?:circa |c\. ?|AD )?(\d{1,4})\??(?: AD)?\)", person.gloss
     )
     return bool(years) and int(years[-1]) <= LAST_YEAR_OF_DEATH
-
-
-def _is_everyday(word: str) -> bool:
-    ids = pieces().of(word)
-    return len(ids) == 1 and ids[0] < _COMMONEST_WORDS
 
 
 if __name__ == "__main__":

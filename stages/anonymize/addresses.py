@@ -1,9 +1,10 @@
 """Finds street addresses, and email addresses and handles that are spelled out in speech."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from vidgist.stages.anonymize.numbers import NUMBER_WORD
+from vidgist.stages.anonymize.passage import is_mostly_a_word
 from vidgist.stages.anonymize.record import Edit
 
 # Restored punctuation can land anywhere in a spoken address.
@@ -34,8 +35,10 @@ _HANDLES = [
     for pattern in (
         rf"\b(?:on|my|our) (?:{_NETWORK})(?: and \w+)?,? (?:i'm |i am |we're |it's |is )?(?:at|as) "
         rf"(?!the\b|a\b|all\b|well\b|least\b|this\b|that\b|some\b|\[)({_LOCAL})\b",
-        rf"\b(?:me|us|i'm|am|is|him|her|follow|tag) at (?!the\b|\[)({_LOCAL}(?: \w+)??),? on (?:{_NETWORK})\b",
-        rf"\b(?:my|our|his|her|their) (?:(?:{_NETWORK}) (?:handle|name)|user ?name|gamertag|handle(?= is at)),? is,? "
+        rf"\b(?:me|us|i'm|am|is|him|her|follow|tag) at (?!the\b"
+        rf"|\[)({_LOCAL}(?: \w+)??),? on (?:{_NETWORK})\b",
+        rf"\b(?:my|our|his|her|their) (?:(?:{_NETWORK}) (?:handle|name)|user ?name|gamertag"
+        r"|handle(?= is at)),? is,? "
         rf"(?:at |just )?({_LOCAL})\b",
     )
 ]
@@ -50,8 +53,10 @@ _ADDRESS = re.compile(
     rf"\b(?:\d{{1,5}}[a-z]?|{NUMBER_WORD}(?:[ -]{NUMBER_WORD}){{0,4}}),? "
     rf"(?P<name>(?:(?!(?:{_NOT_STREET_NAME})\b)[\w'’-]+\.? ){{1,3}}?)"
     rf"(?:{_STREET}|(?P<maybe>{_MAYBE_STREET}))\b"
-    rf"(?:\.?,? (?:apartment|apt\.?|suite|unit|flat|#) ?(?:number )?(?:\d\w*|(?: ?{NUMBER_WORD})+))?"
-    rf"(?:\.?,? (?:[a-z]+,? ){{1,4}}(?:\d{{5}}(?:-\d{{4}})?|[a-z]{{1,2}}\d[a-z\d]? \d[a-z]{{2}})\b)?",
+    rf"(?:\.?,? (?:apartment|apt\.?|suite|unit|flat|#) ?(?:number )?(?:\d\w*"
+    rf"|(?: ?{NUMBER_WORD})+))?"
+    rf"(?:\.?,? (?:[a-z]+,? ){{1,4}}(?:\d{{5}}(?:-\d{{4}})?"
+    rf"|[a-z]{{1,2}}\d[a-z\d]? \d[a-z]{{2}})\b)?",
     re.IGNORECASE,
 )
 _ADDRESS_CUE = re.compile(
@@ -60,7 +65,7 @@ _ADDRESS_CUE = re.compile(
 _POST_BOX = re.compile(r"\bp\.? ?o\.? box,? \d+", re.IGNORECASE)
 
 
-def addresses(text: str, is_ordinary: Callable[[str], bool]) -> Iterator[Edit]:
+def addresses(text: str) -> Iterator[Edit]:
     for domain in _AT_DOMAIN.finditer(text):
         offset = max(domain.start() - 120, 0)
         if not (local := _LOCAL_BEFORE.search(text, offset, domain.start())):
@@ -68,7 +73,7 @@ def addresses(text: str, is_ordinary: Callable[[str], bool]) -> Iterator[Edit]:
         name = local[0].lower()
         # "the recipe is at example dot com" names a website, which is nobody's address.
         if not _NOT_MAILBOX.fullmatch(name) and (
-            not is_ordinary(name)
+            not is_mostly_a_word(name)
             or _MAILBOX.fullmatch(name)
             or re.search(_PROVIDERS, domain[0], re.IGNORECASE)
             or _MAIL_CUE.search(text, max(local.start() - 50, 0), local.start())

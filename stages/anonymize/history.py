@@ -15,30 +15,40 @@ STEM_LENGTH = 6
 _CONTEXT_ATOMS = 60
 
 _INTRODUCED = re.compile(
-    r"(?:\b(?:i['’]m|i am|name(?: is|['’]s)|call me|meet|welcome(?: back)?|joined by|joining \w+(?: \w+)? is"
-    r"|(?:here|today) with|with (?:me|us)(?: \w+)? is|(?:over|back) to(?: you)?|go ahead|thanks|thank you"
-    r"(?: so much| very much)?|hi|hey|hello|bye|morning|sorry|dear|(?:e-?mail|ping|text|cc|phone)(?:ed)?"
-    r"|(?:i|we)(?:['’]ll| will)? (?:just )?(?:ask|asked|told|met|called|(?:spoke|talked) (?:to|with))"
-    r"|(?:my|our) (?:\w+ )?(?:friend|colleague|co-?worker|guest|host|assistant|model|student|boss|manager"
+    r"(?:\b(?:i['’]m|i am|name(?: is|['’]s)|call me|meet|welcome(?: back)?|joined by"
+    r"|joining \w+(?: \w+)? is"
+    r"|(?:here|today) with|with (?:me|us)(?: \w+)? is|(?:over|back) to(?: you)?|go ahead|thanks"
+    r"|thank you"
+    r"(?: so much| very much)?|hi|hey|hello|bye|morning|sorry|dear|(?:e-?mail|ping|text|cc"
+    r"|phone)(?:ed)?"
+    r"|(?:i|we)(?:['’]ll| will)? (?:just )?(?:ask|asked|told|met|called|(?:spoke|talked) (?:to"
+    r"|with))"
+    r"|(?:my|our) (?:\w+ )?(?:friend|colleague|co-?worker|guest|host|assistant|model|student|boss"
+    r"|manager"
     r"|neighbou?r|partner|wife|husband|son|daughter|brother|sister|uncle|aunt|cousin|client|patient"
-    r"|teacher|intern|buddy|producer|speaker)(?: (?:today|here))?(?: is)?),? (?:(?:dr|mr|mrs|ms|professor)\.? )?"
+    r"|teacher|intern|buddy|producer|speaker)(?: (?:today|here))?(?: is)?),? (?:(?:dr|mr|mrs|ms"
+    r"|professor)\.? )?"
     r")$",
     re.IGNORECASE,
 )
 _PRESENTED = re.compile(r"(?:^|[.,?!] )(?:and |so )?(?:this is|here['’]s|it['’]s) $", re.IGNORECASE)
 _TAKES_PART = re.compile(
-    r",? (?:here\b|speaking\b|(?:is|['’]s) (?:here|joining|going to|on the|out|away)|joins|joined us|will\b"
+    r",? (?:here\b|speaking\b|(?:is|['’]s) (?:here|joining|going to|on the|out|away)|joins"
+    r"|joined us|will\b"
     r"|(?:can|could|would|do|did|are|have|will) you\b|what do you\b|you['’]re\b|please\b|go ahead"
     r"|from (?:our|the \w+ team|marketing|sales|accounting|finance|hr|it\b|legal|engineering))",
     re.IGNORECASE,
 )
 _SCHOLARLY = re.compile(
-    r"\b(?:theor(?:y|ies|i[sz]ed)|centur(?:y|ies)|1[0-9]\d\ds?|b\.?c|ancient|believed|argued|proposed"
-    r"|discover(?:ed|y)|invented|coined|famous(?:ly)?|histor\w+|philosoph\w+|died|born|pioneer\w*)\b",
+    r"\b(?:theor(?:y|ies|i[sz]ed)|centur(?:y|ies)|1[0-9]\d\ds?|b\.?c|ancient|believed|argued"
+    r"|proposed"
+    r"|discover(?:ed|y)|invented|coined|famous(?:ly)?|histor\w+|philosoph\w+|died|born"
+    r"|pioneer\w*)\b",
     re.IGNORECASE,
 )
 _NAMED_THING = re.compile(
-    r"(?:['’]s?)? (?:theorem|lemma|conjecture|paradox|transform|inequality|(?:first|second|third) law)\b",
+    r"(?:['’]s?)? (?:theorem|lemma|conjecture|paradox|transform|inequality|(?:first|second"
+    r"|third) law)\b",
     re.IGNORECASE,
 )
 

@@ -21,11 +21,13 @@ _PATTERNS = [
             "[Email]",
         ),
         (
-            r"(?<![\w@.])@(?!(?:property|\w*method|dataclass|override|media|import|param)\b)\w[\w.]*\w",
+            r"(?<![\w@.])@(?!(?:property|\w*method|dataclass|override|media|import"
+            r"|param)\b)\w[\w.]*\w",
             "[Handle]",
         ),
         (
-            r"\b(?:twitter|x|instagram|facebook|tiktok|patreon|linkedin|venmo|ko-fi|twitch|paypal|t)"
+            r"\b(?:twitter|x|instagram|facebook|tiktok|patreon|linkedin|venmo|ko-fi|twitch|paypal"
+            r"|t)"
             r"\.(?:com|tv|me)(?:/| slash )(?:in/)?(?!watch\b|video|reel|p/|i/)([\w.-]*\w)",
             "[Handle]",
         ),

@@ -9,7 +9,7 @@ from statistics import fmean
 
 from rapidfuzz import fuzz, process
 
-from vidgist.stages.anonymize.passage import Passage, is_ordinary
+from vidgist.stages.anonymize.passage import Passage, is_mostly_a_word, is_ordinary
 from vidgist.stages.core.spelling import CODE, TITLES
 
 # A missed name costs far more than a masked word, so the bars are low.
@@ -26,7 +26,8 @@ _NEVER = TITLES | set(
         r"\w+",
         "a an and or the of to in on at for from with by is was are i we you he she it they my our "
         "this that here hi hey hello thanks thank okay ok um uh yeah yes oh today "
-        "mister miss madam sir doctor professor president chef speaker com org www http https",
+        "mister miss madam sir lady lord doctor professor president chef speaker com org www "
+        "http https",
     )
 )
 _PARTICLE = re.compile(r"van|von|der|den|de|del|della|di|da|dos|du|la|le|el|al|bin|ibn|ben|st|\w")
@@ -94,23 +95,23 @@ def _first_sight(passage: Passage, believed: set[str]) -> list[bool]:
 
 
 def _widen(passage: Passage, flagged: list[bool]) -> None:
-    """Take in the doubtful half of a name, its initials and its particles."""
-    atoms = passage.atoms
+    """Take in the doubtful parts of a name, its initials and its particles."""
     for at in [at for at, is_name in enumerate(flagged) if is_name]:
         for step in (1, -1):
+            particles: list[int] = []
             next_to = at + step
-            if not passage.adjoins(max(at, next_to)) or flagged[next_to]:
-                continue
-            atom, beyond = atoms[next_to], next_to + step
-            is_between = passage.adjoins(max(next_to, beyond)) and flagged[beyond]
-            is_likely = (
-                passage.person[next_to] >= (3 if is_ordinary(atom.key) else 0.5) * _SUPPORTED
-            )
-            flagged[next_to] = bool(
-                _INITIAL.fullmatch(atom.text)
-                or (is_between and _PARTICLE.fullmatch(atom.key) and atom.text != "a")
-                or (is_likely and atom.key not in _NEVER)
-            )
+            while passage.adjoins(max(next_to, next_to - step)) and abs(next_to - at) <= 3:
+                atom = passage.atoms[next_to]
+                bar = _SUPPORTED * (3 if is_mostly_a_word(atom.key) else 0.25)
+                is_likely = passage.person[next_to] >= bar and atom.key not in _NEVER
+                if flagged[next_to] or is_likely or _INITIAL.fullmatch(atom.text):
+                    for part in (*particles, next_to):
+                        flagged[part] = True
+                elif _PARTICLE.fullmatch(atom.key) and atom.text not in ("a", "I", "i"):
+                    particles.append(next_to)
+                else:
+                    break
+                next_to += step
 
 
 class _Spread:
@@ -133,7 +134,8 @@ class _Spread:
         atom, chance = passage.atoms[at], passage.person[at]
         if is_ordinary(atom.key):
             stands_out = atom.text.istitle() and atom.word not in passage.turns
-            return atom.key in self._keys and chance >= _SUPPORTED / (20 if stands_out else 2)
+            bar = _SUPPORTED / (2 if is_mostly_a_word(atom.key) and not stands_out else 40)
+            return atom.key in self._keys and chance >= bar
         if atom.key in self._keys or atom.key in self._joined:
             return True
         if CODE.search(passage.words[atom.word]):  # As in samriveratiles.com.

@@ -23,7 +23,8 @@ _REPEATS = {"double": 2, "triple": 3}
 NUMBER_WORD = rf"(?:{'|'.join(sorted([*_VALUES, *_REPEATS], key=len, reverse=True))})\b"
 _PIECE = rf"(?:\d+|\(\s?\d+\s?\)|\b{NUMBER_WORD})"
 _RUN = re.compile(
-    rf"(?<![\w$€£.,])(?:\+ ?|plus )?{_PIECE}(?:(?:[,.]? | ?[-–] ?|\.|(?<=\))| dash ){_PIECE})*(?![\w%])",
+    rf"(?<![\w$€£.,])(?:\+ ?|plus )?{_PIECE}(?:(?:[,.]? | ?[-–] ?|\.|(?<=\))"
+    rf"| dash ){_PIECE})*(?![\w%])",
     re.IGNORECASE,
 )
 _CUES = [
@@ -43,7 +44,8 @@ _CUES = [
             6,
         ),
         (
-            r"call(?:ing)?|(?:tele)?phone|tel|cell|mobile|text|dial|ring|fax|whatsapp|hotline"
+            r"call(?:ing)?(?! (?:it|this|them|these|that))|(?:tele)?phone|tel|cell|mobile|text"
+            r"|dial|ring|fax|whatsapp|hotline"
             r"|reach(?:ed)?|contact|(?:my|our|his|her|their|the) number",
             "[Phone]",
             7,
@@ -56,7 +58,8 @@ _SHAPES = [
     for pattern, label in (
         (r"(?<![\w$.-])(?:1[ .-])?(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}\b", "[Phone]"),
         (
-            r"\b(?:1[ -])?8(?:00|88|77|66|55)-[A-Z\d]{3,7}(?:-[A-Z\d]{2,5})?\b(?<![- ]\d{3})(?<!00-\d{4})",
+            r"\b(?:1[ -])?8(?:00|88|77|66|55)-[A-Z\d]{3,7}(?:-[A-Z\d]{2,5})?\b(?<![- "
+            r"]\d{3})(?<!00-\d{4})",
             "[Phone]",
         ),
         (r"(?<![\w-])\d{3}-\d{2}-\d{4}\b", "[Account]"),
@@ -89,7 +92,7 @@ def _classify(run: str, before: str) -> str | None:
         return "[Card]"
     is_counting = _is_counting(groups)
     for cue, label, fewest_digits in _CUES:
-        # "we call this step one two three four five six seven" is a count, unless the cue is close.
+        # "one two three four five six seven" is a count, unless the cue stands right before it.
         if len(digits) >= fewest_digits and cue.search(before[-22:] if is_counting else before):
             return label
     if is_counting or not 8 <= len(digits) <= 16 or re.search(r"\d, \d|\d\. \d", run):

@@ -1,5 +1,6 @@
 """A text cut into atoms, the runs of letters that can be part of a name."""
 
+import math
 import re
 import unicodedata
 from bisect import bisect_right
@@ -84,9 +85,16 @@ def keys_of(name: str) -> tuple[str, ...]:
 
 
 def is_ordinary(word: str) -> bool:
-    """Whether this is an everyday word, as "will" and "mark" are and "sarah" is not.
+    """Whether this is an everyday word, as "will" and "mark" are and "sarah" is not."""
+    return frequency_rank(word) < _RAREST_ORDINARY
 
-    The encoder's vocabulary is ordered by frequency, and tells "mark" from "Mark".
-    """
+
+def is_mostly_a_word(word: str) -> bool:
+    """Stricter than `is_ordinary`: "jack" and "sam" are far more often names."""
+    return is_ordinary(word) and frequency_rank(word) < 3 * frequency_rank(word.title())
+
+
+def frequency_rank(word: str) -> float:
+    """The encoder's vocabulary is ordered by frequency, and tells "mark" from "Mark"."""
     ids = pieces().of(word)
-    return len(ids) == 1 and ids[0] < _RAREST_ORDINARY
+    return ids[0] if len(ids) == 1 else math.inf

@@ -101,7 +101,7 @@ class Masks:
 
     def _details(self, passage: Passage) -> Iterator[Edit]:
         yield from written_details(passage.text)
-        yield from addresses(passage.text, is_ordinary)
+        yield from addresses(passage.text)
         yield from numbers(passage.text)
         yield from self._terms(passage.text)
         if self._options.mask_organizations:

@@ -74,8 +74,8 @@ class Layer(nn.Module):
         )
         attended = functional.scaled_dot_product_attention(query, key, value, attn_mask=mask)
         hidden = self.mix_norm(hidden + self.mix(attended.transpose(1, 2).flatten(2)))
-        hidden = self.narrow_norm(hidden + self.narrow(functional.gelu(self.widen(hidden))))
-        return hidden
+        output: Tensor = self.narrow_norm(hidden + self.narrow(functional.gelu(self.widen(hidden))))
+        return output
 
 
 class Tagger(nn.Module):

@@ -8,19 +8,24 @@ from vidgist.stages.core.spelling import bare, capitalized, split_punctuation
 from vidgist.stages.core.transcript import Word
 
 _CLAUSE_START = re.compile(
-    r"(?:(?:i|we|you|it|this|that|here|there|they|today|tonight)(?:'\w+)?(?! (?:to|with|at|on) )"
+    r"(?:(?:i|we|you|it|this|that|here|there|they|today|tonight)(?:'\w+)?"
+    r"(?! (?:today )?(?:to|with|at|on|and) )"
     r"|let'?s|let|now|what|welcome|if|when|first|next|right now|so|okay|ok|alright|my|our"
-    r"|(?:in|for|on) (?:this|today's|these|our|the next|the following)) "
+    r"|(?:in|for|on) (?:this|today's|these|our|the (?:next|following|clip|video))) "
+)
+_GREETING = re.compile(
+    r"(?:(?:okay|so|well) )?(?:hi|hello|hey|howdy|good (?:morning|afternoon|evening)) "
+    r"(?:(?:there|they're|again|all|y'all|friends|guys|folks|everyone|everybody) ){0,2}"
 )
 _FAREWELL_START = re.compile(
     r"(?:and|but|thanks?|good|bye|goodbye|see|have|enjoy|hope|please|be sure|make sure|don't"
-    r"|until|cheers|take care|happy|stay|go|come|check|visit|subscribe|for more|again|well) "
+    r"|until|cheers|take care|happy|stay|go|come|check|visit|subscribe|for more|again|well"
+    r"|wasn't|isn't|hopefully) "
 )
 _DANGLING = re.compile(
     r"a|an|the|to|of|for|with|at|from|and|but|or|so|that's|is|are|if|when|because|my|your|our|i|we"
 )
 _SUBORDINATE = re.compile(r"(?:(?:and|so|but) )?(?:if|when|once|whether|to|for|as|because) ")
-_JOINER = re.compile(r"and|so|um|uh")
 _TOPIC = re.compile(
     r"\b(?:how to|(?:talk|talking|learn|learning) (?:to you |with you |a little |bit |today )*about"
     r"|(?:show|showing|teach|teaching) you)\b"
@@ -37,7 +42,9 @@ def states_topic(words: Sequence[Word]) -> bool:
 
 def can_start_at(words: Sequence[Word], at: int) -> bool:
     """Whether the sentence from this word on stands alone."""
-    return len(words) - at > 2 and _CLAUSE_START.match(plain(words[at : at + 4])) is not None
+    return len(words) - at > 2 and bool(
+        _CLAUSE_START.match(plain(words[at : at + 4])) or _GREETING.fullmatch(plain(words[:at][:6]))
+    )
 
 
 def can_stop_at(words: Sequence[Word], at: int) -> bool:
@@ -52,10 +59,6 @@ def can_stop_at(words: Sequence[Word], at: int) -> bool:
         and not _DANGLING.fullmatch(bare(words[at - 1].text))
         and bool(_FAREWELL_START.match(rest) or _CLAUSE_START.match(rest))
     )
-
-
-def is_joiner(word: Word) -> bool:
-    return _JOINER.fullmatch(bare(word.text)) is not None
 
 
 def as_sentence(words: Sequence[Word]) -> tuple[Word, ...]:

@@ -15,6 +15,8 @@ from vidgist.stages.trim import clauses
 _SURE_AT_EDGE = 0.5
 """The mean chance of having no subject matter that a passage needs at the start or the end."""
 _SURE_INSIDE = 0.85
+_HOPELESS = -20
+"""A cut that is worth this little has gone well into the content, and the search stops."""
 _REASONS: dict[int, Reason] = {
     Role.INTRO: "intro",
     Role.OUTRO: "outro",
@@ -31,9 +33,7 @@ def mark_passages(transcript: Transcript, tags: Tags) -> Transcript:
     # A cut is worth the sum of these over what it removes, so one doubtful word does not stop it.
     worth = np.concatenate([[0.0], np.cumsum(empty - _SURE_AT_EDGE)])
     first = _content_start(placed, worth)
-    last = _content_stop(placed, worth)
-    if first >= last:  # There is nothing else, so this is what the recording is about.
-        return transcript
+    last = _content_stop(placed, worth, first)
 
     sentences: list[Sentence] = []
     for start, sentence in placed:
@@ -50,7 +50,7 @@ def mark_passages(transcript: Transcript, tags: Tags) -> Transcript:
             if len(cuts) > 2 and reason is None:
                 words = clauses.as_sentence(words)
             sentences.append(replace(sentence, words=words, removed=reason))
-    if all(sentence.removed for sentence in sentences):
+    if all(sentence.removed for sentence in sentences):  # Then this is what the recording is about.
         return transcript
     return replace(transcript, sentences=tuple(sentences))
 
@@ -60,7 +60,9 @@ def _content_start(placed: list[tuple[int, Sentence]], worth: NDArray[np.float64
         for start, sentence in placed:
             words = sentence.words
             for at in range(len(words)):
-                if worth[start + at] < -20 or clauses.states_topic(words[max(at - 8, 0) : at]):
+                if worth[start + at] < _HOPELESS or clauses.states_topic(
+                    words[max(at - 8, 0) : at]
+                ):
                     return
                 if at == 0 or clauses.can_start_at(words, at):
                     yield start + at
@@ -69,12 +71,14 @@ def _content_start(placed: list[tuple[int, Sentence]], worth: NDArray[np.float64
     return max(cuts(), key=lambda cut: worth[cut])
 
 
-def _content_stop(placed: list[tuple[int, Sentence]], worth: NDArray[np.float64]) -> int:
+def _content_stop(
+    placed: list[tuple[int, Sentence]], worth: NDArray[np.float64], first: int
+) -> int:
     def cuts() -> Iterator[int]:
         yield len(worth) - 1
         for start, sentence in reversed(placed):
             for at in reversed(range(len(sentence.words))):
-                if worth[-1] - worth[start + at] < -20:
+                if start + at <= first or worth[-1] - worth[start + at] < _HOPELESS:
                     return
                 if at == 0 or clauses.can_stop_at(sentence.words, at):
                     yield start + at

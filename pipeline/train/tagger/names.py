@@ -1,8 +1,9 @@
-"""People's and places' names to swap into training text, from Faker's lists and WordNet."""
+"""People's and places' names to swap into training text, mostly from Faker and WordNet."""
 
 import pkgutil
 import random
 import re
+import tomllib
 import warnings
 import zlib
 from collections.abc import Iterable
@@ -15,6 +16,7 @@ from faker.providers import person
 from vidgist.train.tagger.wordnet import PEOPLE, PLACES, read_nouns
 
 _ENGLISH = ("en_US", "en_GB", "en_IE")
+_PARTICLES = ("van", "van der", "von", "de", "de la", "da", "di", "del", "al", "St.")
 _NAME = re.compile(r"[A-Z][^\W\d_]+(?:[-'][^\W\d_]+)?")
 # Latin, Greek, Cyrillic, Armenian and Hangul: scripts that spell out their vowels.
 _ROMANIZABLE = re.compile(r"[\x00-\u058f\u1e00-\u1eff\uac00-\ud7af]+")
@@ -68,17 +70,29 @@ class NamePool:
             _usable((parts[0] for parts in famous), held_out=False),
             _usable((parts[1] for parts in famous), held_out=False),
         )
+        more = tomllib.loads((Path(__file__).parent / "more_names.toml").read_text("utf-8"))
+        for origin, lists in more.items():
+            given, family = (
+                [name.replace("_", " ") for name in lists[part].split() if not is_held_out(name)]
+                for part in ("given", "family")
+            )
+            self._origins[origin] = (given, family)
         self._places = [noun.lemmas[0] for noun in nouns if noun.category == PLACES]
         self._keys = sorted(self._origins)
         # Short lists are drawn less, so that their names are not learned by heart.
         self._weights = [
-            min(sum(map(len, self._origins[key])), 600) * (9 if key in (*_ENGLISH, "famous") else 1)
+            min(sum(map(len, self._origins[key])), 600)
+            * (9 if key in (*_ENGLISH, "famous", *more) else 1)
             for key in self._keys
         ]
 
     def person(self, rng: random.Random) -> tuple[str, str]:
         given, family = self._origins[rng.choices(self._keys, self._weights)[0]]
-        return _as_heard(rng.choice(given), rng), _as_heard(rng.choice(family), rng)
+        first, last = rng.choice(given), rng.choice(family)
+        if rng.random() < 0.1:
+            extra = rng.choice([rng.choice(given), rng.choice(family), rng.choice(_PARTICLES)])
+            last = f"{extra} {last}"
+        return _as_heard(first, rng), _as_heard(last, rng)
 
     def place(self, rng: random.Random) -> list[str]:
         return rng.choice(self._places).split()
@@ -89,7 +103,7 @@ def _as_heard(name: str, rng: random.Random) -> str:
     if rng.random() < 0.8:
         name = anyascii(name)
     if len(name) > 4 and rng.random() < 0.06:
-        at = rng.randrange(1, len(name))
+        at = rng.choice([at for at in range(1, len(name)) if name[at].isalpha()])
         name = (
             name[:at]
             + rng.choice(["", "a", "e", "i", "o", "y", "h", name[at] * 2])
