@@ -59,10 +59,11 @@ def main() -> None:
                 f"workers); again: {again:.1f} s",
                 flush=True,
             )
-    if not arguments.small_only:
-        (seconds, memory), (more_seconds, more_memory) = figures
-        print(f"Ten times the items: {more_seconds / seconds:.1f} times the time, ", end="")
-        print(f"{more_memory / memory - 1:+.0%} memory")
+        # Before the files are removed, which can take minutes.
+        if not arguments.small_only:
+            (seconds, memory), (more_seconds, more_memory) = figures
+            print(f"Ten times the items: {more_seconds / seconds:.1f} times the time, ", end="")
+            print(f"{more_memory / memory - 1:+.0%} memory", flush=True)
 
 
 if __name__ == "__main__":

@@ -58,13 +58,14 @@ def test_a_crash_or_a_hang_costs_only_its_item(tmp_path, in_workers):
         vidgist.transcribe(file, QUICK)
         file.touch()
     in_workers(FAULTY_DECODER)
+    earlier = set(psutil.Process().children())
     vidgist.batch(files, tmp_path / "out", QUICK, transcript_only=True, stall_timeout=3)
     first, crash, hang, last = lines_of(tmp_path / "out")
     assert (text_of(first), text_of(last)) == (note(0), note(3))
     assert (crash["id"], hang["id"]) == ("crash.txt", "hang.txt")
     assert "crashed (Segmentation fault" in crash["error"]
     assert "no progress for 3 seconds" in hang["error"]
-    assert not psutil.Process().children()
+    assert set(psutil.Process().children()) <= earlier
 
 
 def test_a_worker_that_cannot_start_stops_the_batch(tmp_path, in_workers):
