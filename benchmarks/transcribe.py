@@ -40,7 +40,7 @@ class Run:
 
 
 def join_utterances(data: Path, speakers: str, minutes: float | None) -> tuple[Sound, str]:
-    """Every second speaker was used for tuning; the others, and whole chapters, are held out."""
+    """Every second speaker was used for tuning; the others, and whole chapters, were not."""
     rows = [json.loads(line) for line in (data / "references.jsonl").read_text().splitlines()]
     tuning = sorted({row["speaker"] for row in rows if "segments" not in row})[1::2]
     rows = [

@@ -42,5 +42,5 @@ def _may_have_gpu() -> bool:
     if sys.platform == "darwin":
         return platform.machine() == "arm64"
     windows_driver = Path(os.environ.get("SYSTEMROOT", "/"), "System32", "nvcuda.dll")
-    drivers = ["/dev/nvidiactl", "/dev/dxg", "/dev/kfd", windows_driver]  # NVIDIA, WSL, ROCm
+    drivers = ["/dev/nvidiactl", "/dev/dxg", "/dev/kfd", str(windows_driver)]  # NVIDIA, WSL, ROCm
     return any(Path(driver).exists() for driver in drivers)

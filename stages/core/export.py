@@ -34,7 +34,7 @@ def _convert(blueprint: Blueprint) -> Any:
         patch_model.__make_16bit_traceable(module)
     inputs = {**blueprint.example, **{f"past.{i}": past for i, past in enumerate(blueprint.cache)}}
     examples = tuple(x.float() if x.is_floating_point() else x for x in inputs.values())
-    shapes = []
+    shapes: list[tuple[Any, Any]] = []
     for name, example in inputs.items():
         dynamic = blueprint.dynamic_axes.get(name, (0, 1) if name in blueprint.example else (0, 2))
         sizes = [-1 if axis in dynamic else size for axis, size in enumerate(example.shape)]

@@ -16,7 +16,7 @@ BANNED = -1e4
 
 
 def _split_heads(hidden: Tensor, attention: Any) -> Tensor:
-    return hidden.unflatten(-1, (attention.num_heads, attention.head_dim)).transpose(1, 2)
+    return torch.unflatten(hidden, -1, (attention.num_heads, attention.head_dim)).transpose(1, 2)
 
 
 def _join_heads(hidden: Tensor) -> Tensor:
@@ -203,6 +203,6 @@ def write_tables(target: Path, folder: Path) -> None:
     """Saves what decoding needs from transformers, which is too slow to import on every run."""
     from transformers import WhisperConfig, WhisperFeatureExtractor
 
-    extractor = WhisperFeatureExtractor(WhisperConfig.from_pretrained(folder).num_mel_bins)
+    extractor = WhisperFeatureExtractor(WhisperConfig.from_pretrained(folder).num_mel_bins)  # type: ignore[no-untyped-call]
     np.save(target / "mel_filters.npy", extractor.mel_filters.T.astype(np.float32))
     _tokenizer(folder).backend_tokenizer.save(str(target / "tokenizer.json"), pretty=False)

@@ -9,7 +9,7 @@ from vidgist.stages.transcribe.languages import check_language
 
 __all__ = ["DEFAULT_MODEL", "check_language", "transcribe"]
 
-DEFAULT_MODEL = "base"
+DEFAULT_MODEL = "small"
 
 
 def transcribe(

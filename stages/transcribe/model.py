@@ -46,7 +46,7 @@ class Tokens:
     def __init__(self, file: Path) -> None:
         self._tokenizer = Tokenizer.from_file(str(file))
         self._tokenizer.encode_special_tokens = True  # "<|en|>" in a user's text stays text.
-        find = self._tokenizer.token_to_id
+        find: Any = self._tokenizer.token_to_id
         self.end: int = find("<|endoftext|>")
         self.start: int = find("<|startoftranscript|>")
         self.previous: int = find("<|startofprev|>")
