@@ -5,10 +5,10 @@ from collections import Counter
 from pathlib import Path
 
 import typer
-from faker.providers.person import en_GB, en_IE, en_US, es_MX
+from faker.providers.person import en, en_GB, en_IE, en_US, es_MX
 
 from vidgist.stages.anonymize import history
-from vidgist.stages.anonymize.passage import fold, frequency_rank, keys_of
+from vidgist.stages.anonymize.passage import STEM_LENGTH, fold, frequency_rank, keys_of
 from vidgist.train.tagger.wordnet import PEOPLE, Noun, read_nouns
 
 LAST_YEAR_OF_DEATH = 1995
@@ -18,7 +18,7 @@ _MOST_GLOSSES = 30
 # A gloss names a figure's field, but a lecture talks about what is in it.
 _FIELDS = {
     "psycholog|psychiatr|psychoanal|neurolog|physiolog": "psychology psychoanalysis unconscious "
-    "behavior cognitive development therapy conditioning dreams mental experiment",
+    "behavior cognitive personality children therapy conditioning dreams mental experiment",
     "physicist|astronomer": "physics gravity gravitation force forces motion mass energy planets "
     "orbit "
     "relativity quantum equation acceleration telescope electric magnetic velocity laws",
@@ -47,15 +47,20 @@ _MORE_TERMS = (
 def build(wordnet: Path) -> None:
     nouns = list(read_nouns(wordnet))
     people = [noun for noun in nouns if noun.category == PEOPLE and noun.is_instance]
+    for line in (Path(__file__).parent / "more_figures.txt").read_text("utf-8").splitlines():
+        lemmas, gloss = line.split("\t")  # Staples of lectures whom WordNet lacks.
+        people.append(Noun(lemmas.split("|"), PEOPLE, True, gloss))
     locales = [locale.Provider for locale in (en_US, en_GB, en_IE, es_MX)]
     given = {fold(name) for locale in locales for name in locale.first_names}
     family = {fold(name) for locale in locales for name in locale.last_names}
+    common = given | family | set(map(fold, en.Provider.first_names))
     only_given = given - family
     glosses = Counter(key for person in people for key in set(keys_of(person.gloss)))
 
     rows = set()
     for person in filter(_is_long_dead, people):
         names = {tuple(key for key in keys_of(lemma) if len(key) > 1) for lemma in person.lemmas}
+        names |= {(name[0], name[-1]) for name in names if len(name) == 3 and name[0] in given}
         # A bare first name, such as Paul or Elizabeth, is far more often someone alive.
         names = {name for name in names if name and not (len(name) == 1 and name[0] in only_given)}
         own = {key for name in names for key in name}
@@ -72,11 +77,11 @@ def build(wordnet: Path) -> None:
                 topics.update(words.split())
                 topics.update(re.findall(rf"\b(?:{field})\w*", person.gloss.lower()))
         marked = [
-            " ".join(name) + "*" * all(key in given or key in family for key in name)
+            " ".join(name) + "*" * (common if len(name) == 1 else given | family).issuperset(name)
             for name in sorted(names)
         ]
         if marked:
-            stems = sorted({topic[: history.STEM_LENGTH] for topic in topics})
+            stems = sorted({topic[:STEM_LENGTH] for topic in topics})
             rows.add(f"{'|'.join(marked)}\t{' '.join(stems)}\n")
 
     surnames = {

@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vidgist.stages.anonymize.mentions import Mention
-from vidgist.stages.anonymize.passage import keys_of
+from vidgist.stages.anonymize.passage import STEM_LENGTH, Passage, keys_of
 from vidgist.stages.anonymize.people import Name, Person
 
 _HERE = Path(__file__).parent
-STEM_LENGTH = 6
+_TOPIC_DENSITY = 0.006
 _CONTEXT_ATOMS = 60
+_EVIDENCE_NEEDED = {(True, False): 0, (True, True): 2, (False, False): 2, (False, True): 3}
+"""Telling words nearby, by whether the name is given in full and whether it is a common one."""
 
 _INTRODUCED = re.compile(
     r"(?:\b(?:i['’]m|i am|name(?: is|['’]s)|call me|meet|welcome(?: back)?|joined by"
@@ -23,7 +25,8 @@ _INTRODUCED = re.compile(
     r"|phone)(?:ed)?"
     r"|(?:i|we)(?:['’]ll| will)? (?:just )?(?:ask|asked|told|met|called|(?:spoke|talked) (?:to"
     r"|with))"
-    r"|(?:my|our) (?:\w+ )?(?:friend|colleague|co-?worker|guest|host|assistant|model|student|boss"
+    r"|(?:my|our(?! old)) (?:\w+ )?(?:friend|colleague|co-?worker|guest|host|assistant|model"
+    r"|student|boss"
     r"|manager"
     r"|neighbou?r|partner|wife|husband|son|daughter|brother|sister|uncle|aunt|cousin|client|patient"
     r"|teacher|intern|buddy|producer|speaker)(?: (?:today|here))?(?: is)?),? (?:(?:dr|mr|mrs|ms"
@@ -54,6 +57,8 @@ _NAMED_THING = re.compile(
 
 
 class Figure(NamedTuple):
+    is_full: bool
+    """This is the whole name, rather than a surname."""
     is_common: bool
     """Many living people have this name."""
     topics: frozenset[str]
@@ -66,7 +71,9 @@ def _figures() -> dict[Name, list[Figure]]:
     for line in (_HERE / "figures.tsv").read_text("utf-8").splitlines():
         names, topics = line.split("\t")
         for name in names.split("|"):
-            figure = Figure(name.endswith("*"), frozenset(topics.split()))
+            figure = Figure(
+                " " in name or " " not in names, name.endswith("*"), frozenset(topics.split())
+            )
             figures[tuple(name.rstrip("*").split())].append(figure)
     return dict(figures)
 
@@ -88,25 +95,41 @@ def takes_part(person: Person) -> bool:
 
 def is_historical(person: Person) -> bool:
     """On the list, and talked about as the listed person would be."""
-    name = tuple(key for key in person.name if len(key) > 1)
-    figures = _figures().get(name)
-    if not figures or takes_part(person):
+    name = _without_initials(person.name)
+    figures = _figures().get(name) or _figures().get(name[:1] + name[-1:])
+    if not figures or not person.mentions or takes_part(person):
         return False
     stems: set[str] = set()
     scholarly: set[str] = set()
     for mention in person.mentions:
-        around = mention.passage.atoms[
-            max(mention.first - _CONTEXT_ATOMS, 0) : mention.stop + _CONTEXT_ATOMS
-        ]
+        start, stop = max(mention.first - _CONTEXT_ATOMS, 0), mention.stop + _CONTEXT_ATOMS
+        around = mention.passage.atoms[start:stop]
         stems.update(atom.key[:STEM_LENGTH] for atom in around if atom.key not in name)
-        scholarly.update(_SCHOLARLY.findall(f"{mention.before(200)} {mention.after(200)}".lower()))
+        scholarly.update(_SCHOLARLY.findall(f"{mention.before(60)} {mention.after(60)}".lower()))
     for figure in figures:
         on_topic = len(stems & figure.topics)
         evidence = on_topic + min(len(scholarly), 1 if figure.is_common else 2)
-        needed = (len(name) == 1) + 2 * figure.is_common
-        if evidence >= needed:
+        evidence += 2 * _is_about(person.mentions[0].passage, figure.topics)
+        if evidence >= _EVIDENCE_NEEDED[figure.is_full, figure.is_common]:
             return True
     return False
+
+
+def _is_about(passage: Passage, topics: frozenset[str]) -> bool:
+    """In a lecture on the figure's field, a passing mention needs no evidence of its own."""
+    counts = [count for topic in topics if (count := passage.stems[topic])]
+    return len(counts) >= 4 and sum(counts) >= _TOPIC_DENSITY * len(passage.atoms)
+
+
+def names_figure(mention: Mention, person: Person) -> bool:
+    """Beside Charles Darwin, a bare "Charles" or a "Darvin" may well be someone else."""
+    return mention.keys[-1] == person.name[-1] or _without_initials(mention.keys) in _figures()
+
+
+def _without_initials(name: Name) -> Name:
+    return tuple(
+        key for key in name if len(key) > 2 or (len(key) == 2 and set(key) & set("aeiouy"))
+    )
 
 
 def is_named_thing(mention: Mention) -> bool:

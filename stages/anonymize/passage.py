@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -22,6 +23,7 @@ _ATOM = re.compile(
     rf"|(?P<atom>{_LETTERS}(?:['’](?!(?i:s|ll|d|ve|re|m)\b){_LETTERS})*)"
 )
 _RAREST_ORDINARY = 36_000
+STEM_LENGTH = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +60,10 @@ class Passage:
         """For each atom, the chance that it is part of a person's name."""
         by_word = self.chances[:, Entity.PERSON].tolist()
         return [by_word[atom.word] for atom in self.atoms]
+
+    @cached_property
+    def stems(self) -> Counter[str]:
+        return Counter(atom.key[:STEM_LENGTH] for atom in self.atoms)
 
     def word_at(self, character: int) -> int:
         return bisect_right(self.starts, character) - 1

@@ -53,7 +53,10 @@ class People:
         parts = _significant(name)
         for holders in (self._holders, self._near_holders):
             first, *rest = map(holders, parts)
-            if found := [person for person in first if all(person in other for other in rest)]:
+            found = [person for person in first if all(person in other for other in rest)]
+            if len(name[0]) == 1:  # J. Lee is not Ana Lee.
+                found = [person for person in found if person.name[0].startswith(name[0])]
+            if found:
                 return found
         return []
 

@@ -67,26 +67,27 @@ class Masks:
         texts = [*(passage.text for passage in passages), *speakers, *(labelled or ())]
         taken = [int(number) for text in texts for number in _PERSON_LABEL.findall(text)]
         self._numbers = count(max(taken, default=0) + 1)
-        kept = {person for person in people.all if self._stays(person)}
+        kept = {p for p in people.all if any(_is_same(p.name, name) for name in self._keep)}
+        unlabelled = [person for person in people.all if not person.label]
+        figures = set() if options.mask_everyone else set(filter(history.is_historical, unlabelled))
         self.speakers = {
             label: self._speaker_label(label, voices.get(label), kept) for label in speakers
         }
         for mention, person in zip(mentions, owners, strict=True):
             # A name that a masked person shares could mean either, and doubt means masking.
             sharers = [person, *people.sharing(mention.keys)]
-            owner = next((sharer for sharer in sharers if sharer not in kept), None)
+            masked = (
+                each
+                for each in sharers
+                if each not in kept
+                and not (each in figures and history.names_figure(mention, each))
+            )
+            owner = next(masked, None)
             if owner is None:
                 self.kept_names[mention.text] = None
             elif not history.is_named_thing(mention):
                 label = self._label(owner, mention.text)
                 self.edits[mention.passage].append(Edit(*mention.span, label))
-
-    def _stays(self, person: Person) -> bool:
-        if any(_is_same(person.name, name) for name in self._keep):
-            return True
-        return (
-            not self._options.mask_everyone and not person.label and history.is_historical(person)
-        )
 
     def _label(self, person: Person, spelling: str) -> str:
         person.label = person.label or f"[Person {next(self._numbers)}]"

@@ -90,6 +90,11 @@ def test_a_private_person_with_a_famous_name_is_masked(text):
     assert not any(name in result for name in ("Newton", "Darwin", "Smith", "Freud"))
 
 
+def test_a_first_name_beside_a_historical_figure_is_masked():
+    text = masked("Sigmund/P Freud/P and Charles/P Darwin/P are next.", "Charles/P has the notes.")
+    assert text == "Sigmund Freud and Charles Darwin are next. [Person 1] has the notes."
+
+
 def test_names_can_be_kept():
     text = masked("Sam/P Rivera/P met Ana./P", "Sam/P left.", keep_names=("sam rivera",))
     assert text == "Sam Rivera met [Person 1]. Sam left."

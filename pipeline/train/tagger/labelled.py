@@ -47,6 +47,8 @@ class Example:
     words: list[Labelled]
     opens: bool = False
     closes: bool = False
+    is_spelled: bool = False
+    """Whether the words are already as the tagger is to see them."""
 
 
 def read_written(words: Sequence[str], *, cased: bool = True) -> list[Labelled]:

@@ -59,7 +59,8 @@ class Sources:
 
     def draw(self, rng: random.Random) -> Example:
         shares: dict[Callable[[random.Random], Example], float] = {
-            self._any_speech: 30,
+            self._any_speech: 20,
+            self._bare_speech: 22,
             self._mention: 13,
             self._punctuated_how2: 3,
             self._how2_edge: 21,
@@ -69,7 +70,9 @@ class Sources:
             self._any_tweet: 4,
         }
         example = rng.choices(list(shares), list(shares.values()))[0](rng)
-        return replace(example, words=respell(example.words, rng))
+        return (
+            example if example.is_spelled else replace(example, words=respell(example.words, rng))
+        )
 
     def _speech_words(self, rng: random.Random, length: int) -> list[Labelled]:
         """A run of cased speech that starts with a sentence."""
@@ -86,6 +89,12 @@ class Sources:
         ends = [at + 1 for at, word in enumerate(words) if word.ends_sentence]
         stop = rng.choice(ends) if closes and ends else len(words)
         return Example(words[0 if opens else rng.randrange(stop // 4 + 1) : stop], opens, closes)
+
+    def _bare_speech(self, rng: random.Random) -> Example:
+        """Punctuation is the slowest head to learn, and only bare words teach it."""
+        example = self._any_speech(rng)
+        words = [replace(word, text=text) for word in example.words if (text := bare(word.text))]
+        return replace(example, words=words or example.words, is_spelled=True)
 
     def _mention(self, rng: random.Random) -> Example:
         words, at = rng.choice(rng.choice(self._mentions))
