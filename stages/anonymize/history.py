@@ -123,7 +123,8 @@ def _is_about(passage: Passage, topics: frozenset[str]) -> bool:
 
 def names_figure(mention: Mention, person: Person) -> bool:
     """Beside Charles Darwin, a bare "Charles" or a "Darvin" may well be someone else."""
-    return mention.keys[-1] == person.name[-1] or _without_initials(mention.keys) in _figures()
+    listed = _figures().get(_without_initials(mention.keys), [])
+    return mention.keys[-1] == person.name[-1] or any(not figure.is_common for figure in listed)
 
 
 def _without_initials(name: Name) -> Name:

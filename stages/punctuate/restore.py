@@ -21,7 +21,7 @@ _PAUSE_WEIGHT = np.array([0.0, 1.0, 2.0, 2.0], np.float32)
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.25, 1.25
 
 _CLITIC = re.compile(r"(?:n't|'(?:s|m|re|ve|ll|d|t))\W*", re.IGNORECASE)
-_INNER_CAPITALS = {
+_INNER_CAPITALS: dict[str, str] = {
     word.lower(): word
     for word in re.findall(
         r"\S+",

@@ -19,10 +19,10 @@ _MOST_PIECES = 12
 class Pieces:
     def __init__(self, encoder_folder: Path) -> None:
         self._tokenizer = Tokenizer.from_file(str(encoder_folder / "tokenizer.json"))
+        self._open, self._close, self._more = self._tokenizer.encode(
+            "<s></s><mask>", add_special_tokens=False
+        ).ids
         self._tokenizer.encode_special_tokens = True  # A spoken "<s>" is text.
-        self._open, self._close, self._more = map(
-            self._tokenizer.token_to_id, ("<s>", "</s>", "<mask>")
-        )
         self.of = lru_cache(maxsize=100_000)(self._encode)
 
     def _encode(self, word: str) -> list[int]:

@@ -8,11 +8,15 @@ from vidgist.stages.core.spelling import bare, capitalized, split_punctuation
 from vidgist.stages.core.transcript import Word
 
 _CLAUSE_START = re.compile(
-    r"(?:(?:i|we|you|it|this|that|here|there|they|today|tonight)(?:'\w+)?"
-    r"(?! (?:today )?(?:to|with|at|on|and) )"
-    r"|let'?s|let|now|what|welcome|if|when|first|next|right now|so|okay|ok|alright|my|our"
+    r"(?:(?:i|we|they|today|tonight)(?:'\w+)?(?! (?:today )?(?:to|with|at|on|and) )"
+    r"|(?:you|it|that|here|there|what)'\w+|(?:this|that|it|there|here) (?:is|are|has|was)"
+    r"|this (?:video|clip|segment|exercise|next)|what (?:i|we)(?:'\w+)?"
+    r"|let'?s|let me|welcome|right now|so|okay|ok|alright|now (?:i|we|let)(?:'\w+)?"
     r"|(?:in|for|on) (?:this|today's|these|our|the (?:next|following|clip|video))) "
 )
+# These also stand in the middle of a clause, as in "show you how".
+_START_AFTER_BREAK = re.compile(r"(?:you|it|this|that|now|what|if|when|first|next|my|our) ")
+_JOINER = re.compile(r"and|so|but|well|okay")
 _GREETING = re.compile(
     r"(?:(?:okay|so|well) )?(?:hi|hello|hey|howdy|good (?:morning|afternoon|evening)) "
     r"(?:(?:there|they're|again|all|y'all|friends|guys|folks|everyone|everybody) ){0,2}"
@@ -42,14 +46,20 @@ def states_topic(words: Sequence[Word]) -> bool:
 
 def can_start_at(words: Sequence[Word], at: int) -> bool:
     """Whether the sentence from this word on stands alone."""
-    return len(words) - at > 2 and bool(
-        _CLAUSE_START.match(plain(words[at : at + 4])) or _GREETING.fullmatch(plain(words[:at][:6]))
-    )
+    if len(words) - at < 3:
+        return False
+    return _starts_clause(words, at) or bool(_GREETING.fullmatch(plain(words[:at][:6])))
+
+
+def _starts_clause(words: Sequence[Word], at: int) -> bool:
+    rest, previous = plain(words[at : at + 4]), words[at - 1].text
+    if previous[-1] in ",;:" or _JOINER.fullmatch(bare(previous)):
+        return bool(_CLAUSE_START.match(rest) or _START_AFTER_BREAK.match(rest))
+    return bool(_CLAUSE_START.match(rest)) and not _DANGLING.fullmatch(bare(previous))
 
 
 def can_stop_at(words: Sequence[Word], at: int) -> bool:
     """Whether the sentence before this word stands alone."""
-    rest = plain(words[at : at + 4])
     has_main_clause = not _SUBORDINATE.match(plain(words[:3])) or any(
         word.text.endswith(",") for word in words[2 : at - 1]
     )
@@ -57,7 +67,7 @@ def can_stop_at(words: Sequence[Word], at: int) -> bool:
         at > 2
         and has_main_clause
         and not _DANGLING.fullmatch(bare(words[at - 1].text))
-        and bool(_FAREWELL_START.match(rest) or _CLAUSE_START.match(rest))
+        and bool(_FAREWELL_START.match(plain(words[at : at + 4])) or _starts_clause(words, at))
     )
 
 

@@ -50,7 +50,7 @@ def draw_batch(sources: Sources, pieces: Pieces, rng: random.Random) -> Batch:
 def _shorten(example: Example, pieces: Pieces, room: int) -> Example:
     """Cut an example to fit, from the side that is not the edge of a recording."""
     keep_end = example.closes and not example.opens
-    kept = []
+    kept: list[Labelled] = []
     for word in reversed(example.words) if keep_end else example.words:
         room -= len(pieces.of(word.text))
         if room < 0:

@@ -146,6 +146,9 @@ class Sources:
     def _name_sentence(self, rng: random.Random) -> Example:
         kind = rng.choices(list(_NAME_SHARES), list(_NAME_SHARES.values()))[0]
         words = self._passage(kind, rng)
+        if rng.random() < 0.04:  # Exact repeats throw the untrained encoder off.
+            words += _whole_sentences(self._speech_words(rng, 25))
+            return Example(words * rng.randint(2, 6))
         if rng.random() < {"people_written": 0.9, "titles": 1}.get(kind, 0.5):
             if rng.random() < 0.3:
                 words = [replace(word, role=()) for word in words]
