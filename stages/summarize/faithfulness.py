@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from vidgist.stages.summarize.facts import REPORTING, claims, invents
 from vidgist.stages.summarize.passages import Passage
@@ -22,8 +23,12 @@ _SHORTEST_WORDS = 6
 _AFTERTHOUGHT = re.compile(
     r", (?=(?:and (?:the speakers?|one speaker|they)|focusing|emphasizing|noting|mentioning"
     r"|highlighting|suggesting|stating|explaining|including|specifically|particularly|such as"
-    r"|as well as|with an?)\b)|, (?=(?:which|where)\b[^,]*$)"
+    r"|as well as|with an?)\b)"
+    r"|, (?=(?:which|where)\b[^,]*$)"
+    r"|,? (?=and (?:discusses|explains|describes|emphasizes|mentions|provides|suggests) "
+    r"|and (?:shares|shows|highlights) (?:their|an?|the|how) )"
 )
+_STATEMENT = re.compile(r", and (?=the speaker|one speaker|they )")
 
 
 class Checker:
@@ -39,15 +44,16 @@ class Checker:
 
     def supported_part(self, sentence: str) -> str | None:
         """The sentence, or as much of its start as the transcript supports."""
-        clauses = _AFTERTHOUGHT.split(sentence.removesuffix("."))
-        sound = next((i for i, clause in enumerate(clauses) if self._strays(clause)), len(clauses))
-        for count in range(sound, 0, -1):
-            part = sentence if count == len(clauses) else ", ".join(clauses[:count]) + "."
+        ends = [*(cut.start() for cut in _AFTERTHOUGHT.finditer(sentence)), len(sentence)]
+        parts = []
+        for start, end in pairwise([0, *ends]):
+            if self._strays(sentence[start:end]):
+                break
+            parts.append(sentence if end == len(sentence) else f"{sentence[:end]}.")
+        for part in reversed(parts):
             # The model is easily satisfied by a long sentence's first half.
-            statements = [c.removeprefix("and ") for c in clauses[1:count] if c.startswith("and ")]
-            if len(part.split()) >= _SHORTEST_WORDS and all(
-                map(self.supports, [part, *statements])
-            ):
+            statements = [part, *_STATEMENT.split(part)[1:]]
+            if len(part.split()) >= _SHORTEST_WORDS and all(map(self.supports, statements)):
                 return part
         return None
 

@@ -8,12 +8,13 @@ from vidgist.stages.summarize.chat import Request
 from vidgist.stages.summarize.draft import Draft
 from vidgist.stages.summarize.facts import REPORTING
 from vidgist.stages.summarize.faithfulness import Checker
-from vidgist.stages.summarize.selection import best, excerpt
+from vidgist.stages.summarize.selection import announcements, best, count_words, excerpt
 from vidgist.stages.summarize.terms import terms
 
 _SENTENCES = 3
 _EXCERPT_WORDS = 420
 _MOST_TOPICS = 24
+_MAIN_TOPICS = 5
 _INSTRUCTION = "You summarize transcripts accurately, using only what they say."
 _TASK = (
     "Summarize the whole transcript in three short sentences: first its subject, then its main "
@@ -46,11 +47,11 @@ def overview_request(draft: Draft) -> Request:
     return Request(_INSTRUCTION, text + _TASK, opening, 120, _is_finished, verbs)
 
 
-def checked_overview(reply: str, draft: Draft, checker: Checker, topics: Sequence[str] = ()) -> str:
-    """What the transcript supports of `reply`, made up with the `topics` or with quotations."""
+def checked_overview(reply: str, draft: Draft, checker: Checker) -> str:
+    """What the transcript supports of `reply`, made up with chapter topics or with quotations."""
     several = _has_several_speakers(draft)
     kept: list[str] = []
-    lacks_subject, follows_gap = True, False
+    has_subject, follows_gap = False, False
     for position, written in enumerate(_sentences(reply)[:_SENTENCES]):
         sentence = _without_guessed_gender(_tidy(written, several), checker.vocabulary)
         usable = _reads_well(sentence, kept) and not (follows_gap and _LEANS_BACK.match(sentence))
@@ -58,27 +59,35 @@ def checked_overview(reply: str, draft: Draft, checker: Checker, topics: Sequenc
         follows_gap = supported is None
         if supported:
             kept.append(supported)
-            lacks_subject = lacks_subject and position > 0
+            has_subject = has_subject or position == 0
 
-    if len(topics) > 1 and len(kept) < _SENTENCES:
-        listed = f"{'; '.join(topics[:-1])}; and {topics[-1]}."
-        if lacks_subject:
-            kept.insert(0, f"{'The speakers cover' if several else 'The speaker covers'} {listed}")
-        else:
-            kept.append(f"Topics include {listed}")
-        lacks_subject = False
-
-    # What is already a key point is quoted only for want of anything else.
-    spare = [c for c in best(draft.candidates, 2, besides=draft.points) if c.clear]
-    ranked = sorted(spare, key=lambda candidate: -candidate.score) + draft.overview
-    quotes = list(dict.fromkeys(candidate.passage.text for candidate in ranked))
     who = "One speaker" if several else "The speaker"
-    if lacks_subject and quotes:
-        kept.insert(0, f"{who} says: “{quotes.pop(0)}”")
-    if len(kept) < 2 and quotes:
-        fresh = next((quote for quote in quotes if not _restates(quote, kept)), quotes[0])
-        kept.append(f"{who} also says: “{fresh}”")
+    if len(kept) < _SENTENCES and (topics := _list_topics(draft, kept)):
+        if has_subject:
+            kept.append(f"Other topics include {topics}.")
+        else:
+            kept.insert(0, f"{'The speakers cover' if several else 'The speaker covers'} {topics}.")
+    elif not has_subject:
+        quote = max(announcements(draft.candidates) or draft.overview, key=lambda c: c.score)
+        kept.insert(0, f"{who} says: “{quote.passage.text}”")
+    if len(kept) < 2 and (closing := _fresh_quote(draft, kept)):
+        kept.append(f"{who} also says: “{closing}”")
     return " ".join(kept)
+
+
+def _list_topics(draft: Draft, written: Sequence[str]) -> str:
+    """The topics of the longest chapters that have not been mentioned, in time order."""
+    fresh = [s for s in draft.sections if s.topic and not _restates(s.topic, written)]
+    longest = sorted(fresh, key=lambda section: -count_words(section.candidates))[:_MAIN_TOPICS]
+    topics = [section.topic for section in fresh if section in longest]
+    return f"{'; '.join(topics[:-1])}; and {topics[-1]}" if len(topics) > 1 else ""
+
+
+def _fresh_quote(draft: Draft, written: Sequence[str]) -> str | None:
+    """The best sentence that adds to `written`, and if it can be, not a key point."""
+    spare = [c for c in best(draft.candidates, 3, besides=draft.points) if c.clear]
+    ranked = sorted(spare, key=lambda candidate: -candidate.score) + draft.overview
+    return next((c.passage.text for c in ranked if not _restates(c.passage.text, written)), None)
 
 
 def _has_several_speakers(draft: Draft) -> bool:

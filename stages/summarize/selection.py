@@ -13,7 +13,7 @@ _REPEATS = 0.6
 
 _ANNOUNCES = re.compile(
     r"\b(th(is|e) (video|episode|clip|lecture|lesson|talk|tutorial|meeting|goal|agenda)|today"
-    r"|this (morning|week)|(talk|talking|speak|tell you) about|show you|how to)\b.{15}",
+    r"|this (morning|week)|(talk|talking|speak|tell you) about|(show|teach) you|how to)\b.{15}",
     re.IGNORECASE,
 )
 
@@ -94,13 +94,17 @@ def _repeats(candidate: Candidate, other: Candidate) -> bool:
     return len(mine & theirs) > _REPEATS * min(len(mine), len(theirs))
 
 
+def announcements(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Early sentences that say what is coming: chatter, but they name the subject."""
+    return [c for c in candidates[:12] if _ANNOUNCES.search(c.passage.text) and c.passage.terms]
+
+
 def excerpt(candidates: Sequence[Candidate], words: int) -> list[Candidate]:
     """About `words` words that stand for the whole: its opening, and the best of each stretch."""
     telling = [candidate for candidate in candidates if candidate.passage.terms]
     if count_words(telling) <= words:
         return telling
-    # A recording tends to announce its subject, in a sentence that scores badly as chatter.
-    opening = [c for c in telling[:12] if _ANNOUNCES.search(c.passage.text)][:2]
+    opening = announcements(telling)[:2]
     rest = [candidate for candidate in telling if candidate not in opening]
     room = words - count_words(opening)
     chosen = spread(rest, max(room // 20, 1), besides=opening)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 
 from vidgist.stages.summarize.chapters import Section
 from vidgist.stages.summarize.chat import Request
@@ -28,15 +29,21 @@ def title_request(section: Section) -> Request:
     return Request(_INSTRUCTION, text, _OPENING, 20, lambda reply: bool(_TITLE.match(reply)))
 
 
-def checked_title(reply: str, section: Section) -> str | None:
-    """The title in `reply`, if it is made of the chapter's own words. Only names have capitals."""
+def checked_title(reply: str, section: Section, vocabulary: frozenset[str]) -> str | None:
+    """The title in `reply`, if it is made of the chapter's own words. Only names have capitals.
+
+    One word in three may come from elsewhere in the transcript, whose stems are `vocabulary`.
+    """
     match = _TITLE.match(reply)
     # A label is not worth a title, and one that lost its brackets would escape notice.
     if not match or re.search(r"[\[\]]|\bperson \d", match[1], re.IGNORECASE):
         return None
     said = [candidate.passage.text for candidate in section.candidates]
     wanted = _roots(claims(match[1]) - _GENERAL)
-    if not wanted or not wanted <= _roots(claims(" ".join(said))):
+    borrowed = wanted - _roots(claims(" ".join(said)))
+    is_grounded = len(borrowed) <= len(wanted) / 3 and borrowed <= _roots(vocabulary)
+    stutters = len(terms(match[1])) > len(set(terms(match[1])))
+    if not wanted or not is_grounded or stutters:
         return None
     spellings = Counter(word for text in said for word in re.findall(r"\w+", text)[1:])
 
@@ -47,5 +54,5 @@ def checked_title(reply: str, section: Section) -> str | None:
     return re.sub(r"\w+", respell, match[1].strip())
 
 
-def _roots(stems: set[str]) -> set[str]:
+def _roots(stems: Iterable[str]) -> set[str]:
     return {stem[:_ROOT_LETTERS] if stem.isalpha() else stem for stem in stems}

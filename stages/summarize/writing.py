@@ -10,39 +10,32 @@ from vidgist.stages.summarize.draft import Draft
 from vidgist.stages.summarize.faithfulness import Checker
 from vidgist.stages.summarize.judge import Judge
 from vidgist.stages.summarize.overview import checked_overview, overview_request
-from vidgist.stages.summarize.selection import count_words
 from vidgist.stages.summarize.titles import checked_title, title_request
-
-_MAIN_TOPICS = 5
 
 
 def write(drafts: Sequence[Draft], model: str, device: str) -> list[Summary]:
     chat, judge = Chat(model, device), Judge(device)
     untitled = [section for draft in drafts for section in draft.sections if section.keyphrases]
     titles = iter(chat.reply([title_request(section) for section in untitled], "Naming chapters"))
-    drafts = [_with_titles(draft, titles) for draft in drafts]
+    checkers = [
+        Checker([c.passage for c in draft.candidates], judge.entailment) for draft in drafts
+    ]
+    drafts = [_with_titles(*pair, titles) for pair in zip(drafts, checkers, strict=True)]
     replies = chat.reply([overview_request(draft) for draft in drafts], "Writing the summary")
-    summaries = []
-    for draft, reply in zip(drafts, replies, strict=True):
-        checker = Checker([candidate.passage for candidate in draft.candidates], judge.entailment)
-        summaries.append(draft.summary(checked_overview(reply, draft, checker, _topics(draft))))
-    return summaries
+    return [
+        draft.summary(checked_overview(reply, draft, checker))
+        for draft, checker, reply in zip(drafts, checkers, replies, strict=True)
+    ]
 
 
-def _with_titles(draft: Draft, replies: Iterator[str]) -> Draft:
+def _with_titles(draft: Draft, checker: Checker, replies: Iterator[str]) -> Draft:
     """A chapter keeps its key phrases as a title if the written one fails or is taken."""
     sections: list[Section] = []
     for section in draft.sections:
-        topic = checked_title(next(replies), section) if section.keyphrases else None
+        reply = next(replies) if section.keyphrases else ""
+        topic = checked_title(reply, section, checker.vocabulary)
         if topic and all(topic != earlier.topic for earlier in sections):
             chapter = replace(section.chapter, title=capitalized(topic))
             section = replace(section, chapter=chapter, topic=topic)
         sections.append(section)
     return replace(draft, sections=sections)
-
-
-def _topics(draft: Draft) -> list[str]:
-    """What the longest chapters are about, in time order."""
-    named = [section for section in draft.sections if section.topic]
-    longest = sorted(named, key=lambda section: -count_words(section.candidates))[:_MAIN_TOPICS]
-    return [section.topic for section in named if section in longest]
