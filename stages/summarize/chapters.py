@@ -30,7 +30,8 @@ def find_sections(
     passages: Sequence[Passage], given: Sequence[Chapter], quoted: Sequence[Candidate]
 ) -> list[Section]:
     """A chapter's text is its best sentence that does not repeat one already `quoted`."""
-    if given and passages and all(span.start is not None for span in (*given, *passages)):
+    starts = [chapter.start for chapter in given] + [passage.start for passage in passages]
+    if given and passages and None not in starts:
         chapters = sorted(given, key=lambda chapter: chapter.start or 0.0)
         parts = _parts_by_time(passages, chapters)
         phrases: list[list[str]] = [[] for _ in parts]

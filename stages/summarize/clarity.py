@@ -23,7 +23,8 @@ _FACTORS = tuple(
         # A question, or speech that broke off.
         (r"\?\W*$", 0.2),
         (r"(\.\.\.|…|[-–—])$|\b(the|a|an|and|or|but|of|because|if|my|your|so)\.$", 0.15),
-        (r"\.\.\.|…|\w-\s|--", 0.6),
+        (r"\.\.\.|…|\w-\s|--", 0.45),
+        (r"^(any other|(do|did|can|could|would|are|have) (you|we)|is (it|there))\b", 0.4),
         # It leans on the sentence before.
         (r"^(which|or|because|cause|whereas|than|of|who|where|plus|not)\b", 0.25),
         (r"^(it|that|they|he|she|those|them|his|her|their|its|otherwise|both)\b", 0.45),
@@ -35,6 +36,7 @@ _FACTORS = tuple(
         (r"\b(hear me|(my|the) screen|on mute|next slide|in the chat|any questions)\b", 0.25),
         (r"\b(i (guess|mean|suppose|don.t know|feel like)|you know|you guys|yeah|okay)\b", 0.55),
         (r"\b(kind of|sort of|stuff|whatever|or something|(was|is|be|.s|.m|.re) like)\b", 0.7),
+        (r"^(maybe|hopefully|guys|here.s|there you)\b|\b(visit|go to) \w+\.\w", 0.5),
         (r"\b(i|me|my)\b", 0.75),
         (r"\blet(.s| me)\b|\b(talk|talking|talked) about\b", 0.7),
         (r"\b(show|teach|tell) you\b|\b(this|the (next|last|previous)) video\b", 0.5),

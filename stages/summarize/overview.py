@@ -39,11 +39,10 @@ def overview_request(draft: Draft) -> Request:
     text = f'Transcript:\n"""\n{said}\n"""\n\n'
     if titles := [section.chapter.title for section in draft.sections]:
         text += f"Topics: {'; '.join(titles[:: len(titles) // _MOST_TOPICS + 1])}\n\n"
+    opening = "The speaker"
+    verbs = tuple(verb + ("es" if verb.endswith("s") else "s") for verb in _VERBS)
     if _has_several_speakers(draft):
         opening, verbs = "The speakers", _VERBS
-    else:
-        opening = "The speaker"
-        verbs = tuple(verb + ("es" if verb.endswith("s") else "s") for verb in _VERBS)
     return Request(_INSTRUCTION, text + _TASK, opening, 120, _is_finished, verbs)
 
 
