@@ -7,7 +7,8 @@ from itertools import accumulate
 import numpy as np
 
 from vidgist.stages.anonymize.edits import edit_sentences, edit_text
-from vidgist.stages.anonymize.passage import Passage
+from vidgist.stages.anonymize.mentions import CERTAIN
+from vidgist.stages.anonymize.passage import Passage, keys_of
 from vidgist.stages.anonymize.recognizer import add_entities
 from vidgist.stages.anonymize.record import Anonymized, AnonymizeOptions
 from vidgist.stages.anonymize.recording import Masks
@@ -72,6 +73,7 @@ def mask_summaries(
             keep_names=known.options.keep_names + known.kept_names,
             mask_everyone=True,  # A figure who is not in the recording may stand for one who is.
         )
+        _defer_to_transcript(read.values(), known)
         passages = add_entities(list(read.values()), options.spacy_pipeline)
         masked = _masked(read, Masks(passages, options, labelled=known.names))
         results.append(
@@ -83,6 +85,16 @@ def mask_summaries(
             )
         )
     return results
+
+
+def _defer_to_transcript(passages: Iterable[Passage], known: Anonymized) -> None:
+    """A word that was left in the transcript is masked in a short text only without doubt."""
+    hidden = " ".join(spelling for spellings in known.names.values() for spelling in spellings)
+    left = set(keys_of(known.transcript.text)) - set(keys_of(hidden))
+    for passage in passages:
+        for atom in passage.atoms:
+            if atom.key in left and passage.chances[atom.word, Entity.PERSON] < CERTAIN:
+                passage.chances[atom.word, Entity.PERSON] = 0
 
 
 def _read(groups: Sequence[Iterable[str]], device: str) -> list[Texts]:

@@ -14,7 +14,7 @@ from vidgist.stages.core.spelling import CODE, TITLES
 
 # A missed name costs far more than a masked word, so the bars are low.
 _FOUND = 0.25
-_CERTAIN = 0.9
+CERTAIN = 0.9
 _LEAST_MEAN = 0.1
 """Over all occurrences of a word. Below it, one doubtful hit does not mask the topic throughout."""
 _SUPPORTED = 0.04
@@ -70,7 +70,7 @@ def find_mentions(passages: Sequence[Passage], known: Collection[tuple[str, ...]
         key
         for key, seen in chances.items()
         if max(seen) >= _FOUND
-        and (is_ordinary(key) or max(seen) >= _CERTAIN or fmean(seen) >= _LEAST_MEAN)
+        and (is_ordinary(key) or max(seen) >= CERTAIN or fmean(seen) >= _LEAST_MEAN)
     }
     flags = [_first_sight(passage, believed) for passage in passages]
     names = {*known, *(mention.keys for mention in chain(*map(runs, passages, flags)))}
@@ -88,7 +88,7 @@ def _first_sight(passage: Passage, believed: set[str]) -> list[bool]:
         if not is_name and (chance >= _SUPPORTED or not is_ordinary(atom.key)):
             is_name = bool(_NAME_FOLLOWS.search(passage.text, max(atom.start - 12, 0), atom.start))
         # "An" and "He" are names too, when the tagger has no doubt.
-        is_short_name = chance >= _CERTAIN and atom.key in ("an", "he", "to", "you", "oh", "in")
+        is_short_name = chance >= CERTAIN and atom.key in ("an", "he", "to", "you", "oh", "in")
         flagged.append(is_name and (atom.key not in _NEVER or is_short_name))
     _widen(passage, flagged)
     return flagged
