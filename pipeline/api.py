@@ -39,7 +39,7 @@ def process(source: "Source", settings: "Settings | None", *, with_summary: bool
     pipeline = Pipeline(settings, with_summary=with_summary)
     if settings.names_file:
         check_writable(settings.names_file, "The names file", [source.location, settings.cookies])
-    (outcome,) = pipeline.run([source])
+    (outcome,) = pipeline.run([source], name_failures=False)
     if settings.names_file and not outcome.failure:
         with replacing(Path(os.path.realpath(settings.names_file)), private=True) as file:
             file.write(json.dumps(outcome.names, ensure_ascii=False, indent=2).encode() + b"\n")

@@ -14,6 +14,7 @@ from vidgist.stages import ingest
 from vidgist.stages.core.audio import Recording
 from vidgist.stages.core.errors import InputError
 from vidgist.stages.core.transcript import Seconds, Transcript
+from vidgist.stages.ingest.files import info_beside
 
 Content = Transcript | Recording
 Opener = Callable[[str, ingest.IngestOptions], AbstractContextManager[Content]]
@@ -65,10 +66,8 @@ def files_state(source: Source) -> list[tuple[str, int, int, int]]:
     if source.location in (None, "-") or source.url:
         return []
     path = Path(source.location)
-    stems = {path.stem, path.stem.rpartition(".")[0]}
-    paths = [path, *(path.parent / f"{stem}.info.json" for stem in sorted(stems) if stem)]
     states = []
-    for file in [*paths, *([Path(source.captions)] if source.captions else [])]:
+    for file in filter(None, (path, info_beside(path), source.captions and Path(source.captions))):
         try:
             if file.is_file():
                 states.append(file_state(file))

@@ -104,9 +104,16 @@ class Pipeline:
         )
 
     def run(
-        self, sources: Sequence[Source], opener: reading.Opener = ingest.ingest
+        self,
+        sources: Sequence[Source],
+        opener: reading.Opener = ingest.ingest,
+        *,
+        name_failures: bool = True,
     ) -> list[Outcome]:
-        """An outcome for each source. Only a wrong setting, which would fail all, is raised."""
+        """An outcome for each source. Only a wrong setting, which would fail all, is raised.
+
+        Without `name_failures`, a failed source's name is hidden whole, which takes no model.
+        """
         items = [Item(source) for source in sources]
         transcripts = self._read(items, opener)
         transcripts = self._punctuate.run(_tasks(transcripts), self._cache)
@@ -122,7 +129,7 @@ class Pipeline:
             summaries = self._summarize.run(_tasks(transcripts), self._cache)
             if self._settings.anonymize:
                 summaries = self._anonymize_summary.run(_paired(summaries, masked), self._cache)
-        in_source = self._names_in_sources(items) if self._settings.anonymize else {}
+        in_source = self._names_in_sources(items, name_failures) if self._settings.anonymize else {}
         return [
             _outcome(
                 item,
@@ -184,7 +191,7 @@ class Pipeline:
             self._cache.put(keys[item], transcripts[item])
         return transcripts
 
-    def _names_in_sources(self, items: list[Item]) -> dict[Item, Names]:
+    def _names_in_sources(self, items: list[Item], name_failures: bool) -> dict[Item, Names]:
         """A file can be named after someone who is never mentioned in it."""
         words = {
             item: [
@@ -194,7 +201,11 @@ class Pipeline:
             ]
             for item in items
         }
-        asking = {Item(item.source): item for item in items if words[item]}
+        asking = {
+            Item(item.source): item
+            for item in items
+            if words[item] and (name_failures or not item.error)
+        }
         questions = {
             stand_in: Entry.of(Transcript.from_texts(words[item]))
             for stand_in, item in asking.items()
@@ -249,16 +260,19 @@ def _outcome(
     """`in_source` is None when anonymization is off. Credentials are hidden even then."""
     source, known = item.source, masked.names if masked else {}
 
-    def mask(text: str) -> str:
+    def mask(text: str, *, by_source: bool = True) -> str:
         without_details = mask_source(text, None)
         if in_source is None:
             return without_details if "[Credentials]" in without_details else text
-        return mask_source(hide(hide_phone_numbers(without_details), in_source, known), masked)
+        names = in_source if by_source else {}
+        return mask_source(hide(hide_phone_numbers(without_details), names, known), masked)
 
     name = mask(source.name)
     result = Result(name if source.id is None else source.id, timings=item.timings)
     if item.error or transcript is None:
-        error = " ".join(mask(str(item.error)).split())
+        # Only a site's reply can repeat a part of the source. Our own words would be garbled.
+        message = str(item.error)
+        error = " ".join(mask(message, by_source=ingest.SITE_SAID in message).split())
         return Outcome(replace(result, error=error), name, failure=type(item.error or InputError()))
     title = transcript.title and hide(transcript.title, in_source or {}, known)
     transcript = replace(transcript, title=title, tags="")

@@ -8,6 +8,7 @@ from itertools import pairwise
 from pathlib import PurePath
 from urllib.parse import unquote
 
+from vidgist.stages.core.spelling import MASK
 from vidgist.stages.core.transcript import Transcript
 from vidgist.stages.ingest import is_url
 
@@ -15,7 +16,6 @@ Names = Mapping[str, tuple[str, ...]]
 """Each label, such as "[Person 1]", and the spellings that it hides."""
 
 _CHUNK = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
-_LABEL = re.compile(r"\[[A-Z][a-z]+(?: \w+)?\]")
 _PHONE = re.compile(r"(?<!\d)(\+\d(?:[ -]?\d){9,14}|\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4})(?!\d)")
 _SCHEME = re.compile(r"^\w+://(www\.)?")
 # The letters of these ids are random, and a recognizer takes one in ten for a name.
@@ -54,7 +54,7 @@ class Source:
 
 def phrases(name: str) -> list[str]:
     """A path or URL as plain words that a name recognizer can read, one phrase a part."""
-    name = _LABEL.sub("/", _SCHEME.sub("", _SITE_ID.sub("/", unquote(name))))
+    name = MASK.sub("/", _SCHEME.sub("", _SITE_ID.sub("/", unquote(name))))
     found = []
     for part in re.split(r"[/\\?&#=]", name):
         part = _SUFFIX.sub("", part)
@@ -72,7 +72,7 @@ def differences(written: Sequence[str], masked: Transcript | None) -> Names:
         before, after = phrase.split(), [word.text for word in sentence.words]
         for change, start, end, place, _ in SequenceMatcher(None, before, after).get_opcodes():
             if change in ("replace", "delete"):
-                found = _LABEL.search(" ".join(after[place:]))
+                found = MASK.search(" ".join(after[place:]))
                 label = found[0] if found else "[Hidden]"
                 names[label] = (*names.get(label, ()), " ".join(before[start:end]))
     return names
@@ -99,7 +99,7 @@ def hide(text: str, names: Names, known: Names) -> str:
     if not labels:
         return text
     plain = unquote(text)
-    spans = list(_words(_LABEL.sub(lambda label: " " * len(label[0]), plain)))
+    spans = list(_words(MASK.sub(lambda label: " " * len(label[0]), plain)))
     words = [plain[start:end].casefold() for start, end in spans]
     lengths = sorted({len(key) for key in labels}, reverse=True)
     pieces: list[str] = []

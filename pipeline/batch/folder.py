@@ -41,11 +41,15 @@ class Folder:
         except OSError:
             return False
 
-    def save(self, group: Sequence[tuple[Pending, Finished]], settings: str) -> None:
+    def save(
+        self, group: Sequence[tuple[Pending, Finished]], settings: str, *, masked: bool
+    ) -> None:
         files = [_name_files(pending.number, finished) for pending, finished in group]
         with self.journal.transaction():
             for (pending, _), contents in zip(group, files, strict=True):
                 self.journal.begin(pending.number, contents)
+                if not masked:
+                    self.journal.mark_unmasked(pending.number)
         with self.journal.transaction():
             for (pending, finished), contents in zip(group, files, strict=True):
                 for name in self.journal.files(pending.number).keys() - contents.keys():
@@ -57,6 +61,8 @@ class Folder:
                 line = json.dumps({**finished.result, "files": list(contents)}, ensure_ascii=False)
                 sizes = {name: len(content) for name, content in contents.items()}
                 self.journal.record(pending.number, line.encode(errors="replace"), sizes)
+                if masked:
+                    self.journal.mark_masked(pending.number)
                 if not finished.result["error"]:
                     self.journal.mark_done(pending.number, pending.fingerprint, settings)
             _sync(self.path / _ITEMS)

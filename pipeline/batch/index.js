@@ -20,4 +20,5 @@ function filter() {
 
 search.addEventListener("input", filter);
 failedOnly.addEventListener("change", filter);
-filter();
+// Going back restores the search box only after this script has run.
+addEventListener("pageshow", filter);

@@ -112,7 +112,7 @@ class Lister:
                 else:
                     problem = f"Line {number} of the list is not a URL."
                     yield self._row(Source(f"{name}:{number}", problem=problem), path)
-        elif os.path.isfile(path) and is_table(path):  # noqa: PTH113
+        elif os.path.isfile(path) and is_table(path, self._options.columns):  # noqa: PTH113
             for source in read_table(path, name, self._options.columns):
                 yield self._row(source, path)
         else:

@@ -22,7 +22,7 @@ from vidgist.run import Pipeline
 from vidgist.source import Source
 from vidgist.stages.core import progress
 from vidgist.stages.core.devices import thread_count
-from vidgist.stages.core.errors import ModelError
+from vidgist.stages.core.errors import ModelError, SettingsError
 
 _MODEL_FAILURES_TO_STOP = 50
 """In a row. Fewer may be the recordings of a batch whose text can still be done."""
@@ -95,6 +95,11 @@ class _Job:
                 self.skipped += 1
             else:
                 groups.add(Pending(place.position, place.number, fingerprint, listed.source))
+        if self._options.settings.anonymize and (left := journal.unmasked_outside_plan()):
+            raise SettingsError(
+                f"The output folder holds results from a run with --no-anonymize, and {left:,} of "
+                "them would stay unmasked. Give those inputs too, or choose another --out."
+            )
 
     def work(self, groups: Groups) -> None:
         patience = max(self._options.stall_timeout, _SHORTEST_PATIENCE)
@@ -107,7 +112,7 @@ class _Job:
             for group in finished_groups:
                 if self._names:
                     self._names.add(group)
-                self._folder.save(group, self._settings)
+                self._folder.save(group, self._settings, masked=self._options.settings.anonymize)
                 for pending, finished in group:
                     self._count(pending, finished)
                 update(self.done + self.failed, groups.added)

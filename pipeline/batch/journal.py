@@ -1,4 +1,4 @@
-"""What a job has finished, in SQLite. It holds masked results and hashes, never a raw source."""
+"""What a job has finished, in SQLite. It holds results and hashes, never a raw source."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
@@ -18,6 +18,7 @@ CREATE TABLE IF NOT EXISTS files (
     number INTEGER, name TEXT, size INTEGER, PRIMARY KEY (number, name)
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS results (number INTEGER PRIMARY KEY, line BLOB);
+CREATE TABLE IF NOT EXISTS unmasked (number INTEGER PRIMARY KEY);
 CREATE TEMP TABLE plan (position INTEGER PRIMARY KEY, number INTEGER UNIQUE);
 CREATE TEMP TABLE seen (identity TEXT PRIMARY KEY, times INTEGER) WITHOUT ROWID;
 """
@@ -84,6 +85,17 @@ class Journal:
     def is_done(self, identity: str) -> bool:
         query = "SELECT 1 FROM items WHERE identity = ? AND fingerprint IS NOT NULL"
         return self._run(query, [f"{identity}/1"]).fetchone() is not None
+
+    def unmasked_outside_plan(self) -> int:
+        """How many unmasked items this run would leave as they are."""
+        query = "SELECT count(*) FROM unmasked WHERE number NOT IN (SELECT number FROM plan)"
+        return int(self._run(query).fetchone()[0])
+
+    def mark_unmasked(self, number: int) -> None:
+        self._run("INSERT OR IGNORE INTO unmasked VALUES (?)", [number])
+
+    def mark_masked(self, number: int) -> None:
+        self._run("DELETE FROM unmasked WHERE number = ?", [number])
 
     def files(self, number: int) -> dict[str, int]:
         """Sizes by name."""

@@ -4,6 +4,7 @@ import csv
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -13,6 +14,8 @@ from vidgist.batch.columns import NoColumnError, find_layout, row_source
 from vidgist.batch.options import Columns
 from vidgist.source import Source
 from vidgist.stages.core.errors import InputError
+from vidgist.stages.ingest.formats.tables import holds_only_segments
+from vidgist.stages.ingest.text import text_encoding
 
 Row = tuple[int, Mapping[str, Any] | str]
 """A line or row number, with the row's cells or what is wrong with it."""
@@ -28,10 +31,20 @@ _TIMES = frozenset({"start", "start_time", "startTime", "timestamp", "timestamps
 _parse = json.JSONDecoder(strict=False, parse_float=str, parse_int=str).decode
 
 
-def is_table(path: Path) -> bool:
-    """A .json file is one if it lists records with ids and no times. Otherwise it is captions."""
-    if path.suffix.lower() != ".json":
-        return path.suffix.lower() in _READERS
+def is_table(path: Path, columns: Columns) -> bool:
+    """Whether the file lists many inputs, as opposed to the timed segments of one."""
+    suffix = path.suffix.lower()
+    if suffix == ".json":
+        return _lists_records(path)
+    if _READERS.get(suffix) is _csv_rows and columns == Columns():
+        with suppress(OSError, UnicodeError, InputError):  # Reading it will name the cause.
+            head = islice(_lines(path, _csv_encoding(path)), _LINES_ABOVE_HEADER)
+            return not holds_only_segments("".join(head))
+    return suffix in _READERS
+
+
+def _lists_records(path: Path) -> bool:
+    """Records have ids and no times. Other JSON is captions."""
     try:
         with path.open(encoding=_json_encoding(path), errors="replace") as file:
             head = file.read(_FIRST_RECORD).lstrip()
@@ -134,17 +147,11 @@ def _csv_rows(path: Path, columns: Columns) -> Iterator[Row]:
 
 
 def _csv_encoding(path: Path) -> str:
-    from charset_normalizer import from_bytes
-
     with path.open("rb") as file:
         sample = file.read(1 << 20) + file.readline(_LONGEST_LINE)
         if file.read(1) == b"\0":
             sample += b"\0"  # The other half of a UTF-16 line end.
-    encodings = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-    best = from_bytes(sample, cp_isolation=encodings, preemptive_behaviour=False).best()
-    if best is None:
-        raise InputError("The table is not text in a supported encoding. Save it as UTF-8.")
-    return best.encoding
+    return text_encoding(sample)
 
 
 def _find_header(head: list[str], columns: Columns) -> tuple[int, str, tuple[str, ...]]:

@@ -40,7 +40,7 @@ def run_one(
     if result.error:
         if format == "json" and not path:
             _print(render(result, format))
-        raise VidgistError(f"{result.id}: {result.error}")
+        raise VidgistError(result.error)
     if not path:
         _print(render(result, format))
     elif output != os.devnull:

@@ -13,17 +13,16 @@ from vidgist.stages.core.audio import Recording
 from vidgist.stages.core.transcript import Transcript
 from vidgist.stages.ingest.files import (
     MEDIA_SUFFIXES,
-    TEXT_SUFFIXES,
     captions_beside,
     read_file,
     read_standard_input,
 )
-from vidgist.stages.ingest.options import Entry, IngestOptions
+from vidgist.stages.ingest.options import SITE_SAID, Entry, IngestOptions
 from vidgist.stages.ingest.text import decode_text, read_text
 
 __all__ = [
     "MEDIA_SUFFIXES",
-    "TEXT_SUFFIXES",
+    "SITE_SAID",
     "Entry",
     "IngestOptions",
     "captions_beside",

@@ -9,9 +9,11 @@ from urllib.parse import unquote
 from yt_dlp.networking.exceptions import HTTPError, ProxyError, SSLError, TransportError
 from yt_dlp.utils import ContentTooShortError
 
+from vidgist.stages.ingest.options import SITE_SAID
+
 LIVE = "This is a live stream, or one that has not begun. Try again once it has ended."
 RATE_LIMITED = "The site is limiting requests (HTTP 429). Try again later."
-_NO_RUNTIME = (
+NO_RUNTIME = (
     "YouTube needs a JavaScript runtime, and none was found. Install Deno "
     "(pip install deno) or Node.js 22 or later."
 )
@@ -42,16 +44,12 @@ _BY_MESSAGE = {
 def explain(
     error: Exception,
     request_error: Exception | None,
-    warnings: Sequence[str],
     *,
     secrets_in: Sequence[str],
 ) -> Failure:
     message = _without_secrets(str(error), secrets_in)
     causes = [*_chain(error), *([request_error] if request_error else [])]
     status = next((cause.status for cause in causes if isinstance(cause, HTTPError)), None)
-    lacks_runtime = any("No supported JavaScript runtime" in warning for warning in warnings)
-    if lacks_runtime and (status == 403 or "format is not available" in message):
-        return Failure(_NO_RUNTIME)
     if status and (status in (408, 429) or status >= 500) and "not a bot" not in message:
         return _http_failure(status)
     for pattern, failure in _BY_MESSAGE.items():
@@ -68,7 +66,7 @@ def explain(
     broken = any(isinstance(cause, TransportError | ContentTooShortError) for cause in causes)
     if broken or "Got error" in str(error):
         return _connection_failure(str(error))
-    return Failure(f"The URL cannot be read: {message.rstrip('.') or type(error).__name__}.")
+    return Failure(f"{SITE_SAID}{message.rstrip('.') or type(error).__name__}.")
 
 
 def _http_failure(status: int) -> Failure:

@@ -30,7 +30,9 @@ CAPTION_SUFFIXES = (
     ".srv2",
     ".srv1",
 )
-TEXT_SUFFIXES = frozenset({*CAPTION_SUFFIXES, ".txt", ".md", ".json", ".xml", ".docx", ".lrc"})
+TEXT_SUFFIXES = frozenset(
+    {*CAPTION_SUFFIXES, ".txt", ".md", ".json", ".xml", ".docx", ".lrc", ".tsv", ".csv"}
+)
 MEDIA_SUFFIXES = frozenset(
     f".{suffix}"
     for suffix in re.findall(
@@ -125,13 +127,17 @@ def read_content(path: Path, options: IngestOptions) -> Transcript | Recording:
     return read_bytes(path.read_bytes())
 
 
-def _with_info_beside(content: Content, path: Path) -> Content:
+def info_beside(path: Path) -> Path | None:
     """yt-dlp saves talk.mp4 and talk.en.vtt with talk.info.json."""
     stems = (path.stem, re.sub(r"\.[a-z]{2,3}(?:-[\w-]+)?$", "", path.stem))
-    for info in (path.parent / f"{stem}.info.json" for stem in stems):
-        if os.path.isfile(info):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
-            try:
-                return with_metadata(content, json.loads(info.read_bytes()))
-            except (OSError, ValueError, LookupError, TypeError, AttributeError):
-                return with_warnings(content, "The .info.json beside the file is unreadable.")
-    return content
+    # Path.is_file raises on a name that is too long.
+    return next(filter(os.path.isfile, (path.parent / f"{s}.info.json" for s in stems)), None)
+
+
+def _with_info_beside(content: Content, path: Path) -> Content:
+    if not (info := info_beside(path)):
+        return content
+    try:
+        return with_metadata(content, json.loads(info.read_bytes()))
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return with_warnings(content, "The .info.json beside the file is unreadable.")

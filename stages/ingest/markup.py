@@ -4,11 +4,14 @@ import html
 import re
 import unicodedata
 
+from vidgist.stages.core import spelling
+
 # Terminal colours, controls, soft hyphens, zero-width and direction marks, and lone surrogates.
 _INVISIBLE = re.compile(
     r"\x1b\[[\d;]{0,30}[A-Za-z]|"
     "[\0-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b-\u200f\u202a-\u202e"
     "\u2060-\u2069\ufeff\ud800-\udfff]"
+    "(?<![\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]\u200d)"  # An emoji's joiner stays.
 )
 _LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 # Only the tags of caption formats, so that List<T> and "the <div> element" are kept.
@@ -23,11 +26,9 @@ _TYPE_PARAMETER = re.compile(r"<[A-Z]>")
 # html.unescape alone would also turn "?a=1&copy=2" into a copyright sign.
 _ENTITY = re.compile(r"&(?:amp;)?(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,10}\d?);")
 
-MASK = re.compile(
-    r"\[(?:Person|Organi[sz]ation|Place|Term|Name|Email|Phone|Address|URL|Link|Handle|Card"
-    r"|Account|ID|IP|Number|Date|Secret|Hidden|Redacted|REDACTED)(?: [A-Za-z]+)?(?: \d+)?\]"
-)
-"""A detail that was masked before the text reached us."""
+_KINDS = "Person|Organization|Place|Email|Phone|Address|Card|Account|Handle|Credentials|Hidden"
+MASK = re.compile(rf"(?=\[(?:{_KINDS}|Redacted)\b){spelling.MASK.pattern}|\[REDACTED\]")
+"""A detail that was masked before the text reached us. [Music] and [Ines] have the same shape."""
 
 _BRACKETED = re.compile(
     r"\[[^\[\]]{0,120}\]|\([^()]{1,120}\)|（[^（）]{1,120}）|\{[a-z]{3,20}\}|<[a-z_]{3,20}>"

@@ -9,6 +9,9 @@ from vidgist.stages.core.transcript import Seconds
 MAX_TEXT_BYTES = 100 * 10**6
 MAX_WORDS = 2_000_000
 
+SITE_SAID = "The URL cannot be read: "
+"""Opens the only errors that pass on words which are not ours."""
+
 
 @dataclass(frozen=True, slots=True)
 class IngestOptions:

@@ -38,11 +38,10 @@ class Session:
     def __init__(self, url: str, options: IngestOptions) -> None:
         self._url = url
         self._options = options
-        self._log = _Log()
         self._most_received = 0
         self._on_progress: Callable[[Info], None] = lambda status: None
         settings = {
-            "logger": self._log,
+            "logger": _SilentLog(),
             "noprogress": True,
             "color": "no_color",
             "noplaylist": True,
@@ -85,7 +84,6 @@ class Session:
                 failure = failures.explain(
                     error,
                     self._client.failure,
-                    self._log.warnings,
                     secrets_in=(self._url, self._options.proxy or ""),
                 )
             failed = 1 if self._most_received > received else failed + 1
@@ -112,6 +110,9 @@ class Session:
 
     def choose_audio(self, video: Info) -> Info:
         """The video's description merged with that of its most suitable format."""
+        # Captions come without a runtime, but the audio would be refused.
+        if video.get("extractor_key") == "Youtube" and not self._client.runs_javascript():
+            raise DownloadError(failures.NO_RUNTIME)
         chosen: Info = self.attempt(
             lambda: self._client.process_ie_result(dict(video), download=False)
         )
@@ -149,6 +150,10 @@ class _Client(YoutubeDL):  # type: ignore[misc]
     failure: RequestError | None = None
     host = ""
 
+    def runs_javascript(self) -> bool:
+        runtimes = filter(None, self._js_runtimes.values())
+        return any(runtime.info and runtime.info.supported for runtime in runtimes)
+
     def urlopen(self, req: Any) -> Any:
         self.host = urlsplit(req if isinstance(req, str) else req.url).netloc.rpartition("@")[2]
         wait = _quiet_until.get(self.host, 0.0) - time.monotonic()
@@ -172,17 +177,11 @@ class _Client(YoutubeDL):  # type: ignore[misc]
         return response
 
 
-class _Log:
-    def __init__(self) -> None:
-        self.warnings: list[str] = []
-
-    def warning(self, message: str) -> None:
-        self.warnings.append(message)
-
+class _SilentLog:
     def debug(self, message: str) -> None:
         """Stages print nothing."""
 
-    error = debug
+    warning = error = debug
 
 
 def _retry_after(header: str | None) -> Seconds:

@@ -53,14 +53,18 @@ def read_bytes(data: bytes) -> Transcript:
 
 
 def decode_text(data: bytes) -> str:
+    return data.decode(text_encoding(data)).removeprefix("\ufeff")
+
+
+def text_encoding(sample: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if decoded is None:
+    best = from_bytes(sample, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    if best is None:
         raise InputError(
             "The input is not audio, video or text that can be read. Save text as UTF-8."
         )
-    return str(decoded)
+    return "utf_8" if best.encoding == "ascii" else best.encoding  # More may follow the sample.
 
 
 def check_size(size: int) -> None:

@@ -48,9 +48,9 @@ def test_jsonl_as_people_save_it(tmp_path, encoding):
 def test_json_records_are_a_table_and_timed_segments_are_not(tmp_path):
     path, records = tmp_path / "t.json", [{"id": id, "text": text} for id, text in EXPECTED]
     for content in (json.dumps(records, indent=2), as_jsonl(*records)):
-        assert (rows(path, content), is_table(path)) == (EXPECTED, True)
-    assert not is_table(write(path, json.dumps([{**records[0], "start": 0}])))
-    assert not is_table(write(path, json.dumps({"id": "a", "segments": records})))
+        assert (rows(path, content), is_table(path, Columns())) == (EXPECTED, True)
+    assert not is_table(write(path, json.dumps([{**records[0], "start": 0}])), Columns())
+    assert not is_table(write(path, json.dumps({"id": "a", "segments": records})), Columns())
 
 
 def test_parquet(tmp_path):
@@ -133,3 +133,10 @@ def test_any_bytes_give_rows_or_causes(tmp_path_factory, name, head, rest):
 def test_no_cell_can_start_a_formula(text):
     for cell in as_text_cell(text).replace(";", "\n").split("\n"):
         assert not cell.lstrip().startswith(tuple("=+-@"))
+
+
+def test_whispers_segments_are_one_transcript_unless_a_column_says_otherwise(tmp_path):
+    path = write(tmp_path / "talk.tsv", "start\tend\ttext\n0\t900\tFold it.\n".encode("utf-16"))
+    assert not is_table(path, Columns())
+    assert is_table(path, Columns(text="text"))
+    assert is_table(write(path, "id\tstart\tend\ttext\na\t0\t9\tFold it.\n"), Columns())

@@ -349,3 +349,26 @@ def test_english_of_any_kind_is_accepted(text):
 
 def test_a_foreign_passage_is_pointed_out():
     assert "in Spanish" in read_text(ENGLISH * 60 + SPANISH * 10).warnings[0]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Exported today\n\nstart\tend\ttext\n1000\t2000\tfold\n",
+        " Start \t End \t Text \t\n1000\t2000\tfold\t\n",
+        '"start"\t"end"\t"text"\n"1000"\t"2000"\t"fold"\n',
+        "start, end, text\n1000.0, 2e3, fold\n",
+        "start;end;text\n0:01;0:02;fold\n",
+    ],
+)
+def test_segments_that_went_through_a_spreadsheet(table):
+    assert timed(table) == [("fold", 1, 2)]
+
+
+@pytest.mark.parametrize("line", ["[Credentials]", "[Organization 2]", "[REDACTED]"])
+def test_a_label_alone_in_a_cue_is_no_sound_tag(line):
+    assert said(srt("Log in with", line)) == [(None, f"Log in with {line}")]
+
+
+def test_a_joiner_stays_only_within_an_emoji():
+    assert said("The cook 👩\u200d🍳 is Jo\u200dan.") == [(None, "The cook 👩\u200d🍳 is Joan.")]

@@ -60,20 +60,19 @@ def test_a_track_without_a_language_is_tried_but_not_one_for_foreign_lines_only(
 
 
 @pytest.mark.parametrize(
-    ("said", "warning", "cause"),
+    ("said", "cause"),
     [
-        ("Sign in to confirm you’re not a bot. Use --cookies", "", "another network"),
-        ("Private video. Sign in if you've been granted access", "", "private"),
-        ("This live event will begin in 3 hours.", "", "live stream"),
-        ("Your account has been rate-limited for up to an hour", "", "limiting"),
-        ("Requested format is not available", "No supported JavaScript runtime", "Deno"),
-        ("Video unavailable", "", "Video unavailable"),
-        ("Odd reply from https://example.org/v?sig=abc for k3yvalue", "", "from the URL for …"),
+        ("Sign in to confirm you’re not a bot. Use --cookies", "another network"),
+        ("Private video. Sign in if you've been granted access", "private"),
+        ("This live event will begin in 3 hours.", "live stream"),
+        ("Your account has been rate-limited for up to an hour", "limiting"),
+        ("Video unavailable", "Video unavailable"),
+        ("Odd reply from https://example.org/v?sig=abc for k3yvalue", "from the URL for …"),
     ],
 )
-def test_a_sites_refusal_is_explained_and_not_retried(said, warning, cause):
+def test_a_sites_refusal_is_explained_and_not_retried(said, cause):
     error = DownloadError(f"ERROR: [youtube] some-id: {said}")
-    failure = explain(error, None, [warning], secrets_in=["https://example.org/?key=k3yvalue"])
+    failure = explain(error, None, secrets_in=["https://example.org/?key=k3yvalue"])
     assert cause in failure.message
     assert "some-id" not in failure.message
     assert not failure.passing

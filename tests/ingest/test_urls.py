@@ -361,3 +361,17 @@ def test_a_channel_is_listed_lazily_through_nested_lists(site, described):
         entries=[{"_type": "playlist", "entries": videos()}],
     )
     assert [entry.id for entry in list_videos(url, QUICK, 3)] == [f"youtube-v{n}" for n in range(3)]
+
+
+def test_a_missing_javascript_runtime_is_named_before_any_download(site, described, monkeypatch):
+    monkeypatch.setattr(session._Client, "_js_runtimes", {})
+    with pytest.raises(DownloadError, match="JavaScript runtime"):
+        read(described())
+    assert not site.requests
+    captioned = described(subtitles={"en": [{"ext": "vtt", "data": VTT}]})
+    assert read(captioned).text == "Fold the dough twice."
+
+
+def test_the_installed_runtime_is_found_without_a_search_path(described, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    assert isinstance(read(described()), Recording)

@@ -114,7 +114,7 @@ def test_names_are_saved_only_on_request_and_only_for_the_owner(run, tmp_path):
         ("summarize bread.txt -o out.pdf", 2, "no .pdf format"),
         ("batch bread.txt --out out --workers 0", 2, "greater than 0"),
         ("batch bread.txt --out bread.txt", 2, "cannot be made"),
-        ("transcribe missing.mp4", 1, "missing.mp4: The file does not exist."),
+        ("transcribe missing.mp4", 1, "vidgist: The file does not exist."),
         ("transcribe .", 1, "vidgist batch"),
         ("transcribe bread.txt --format srt", 1, "needs times"),
     ],

@@ -105,3 +105,23 @@ def test_a_name_is_hidden_whole_when_the_recognizer_is_unavailable(tmp_path, mon
     result = process(Source.at(str(path)), QUICK, with_summary=False).result
     assert (result.id, result.error) == ("[Hidden].txt", "The model is unavailable.")
     assert not result.transcript.sentences
+
+
+def test_a_masked_batch_never_ends_beside_unmasked_items(tmp_path):
+    first, second = ({"id": id, "text": BREAD} for id in "ab")
+    vidgist.batch([first, second], tmp_path, QUICK.model_copy(update={"anonymize": False}))
+    before = sorted(tmp_path.rglob("*.md")), lines_of(tmp_path)
+    with pytest.raises(vidgist.SettingsError, match="1 of them would stay unmasked"):
+        vidgist.batch(first, tmp_path, QUICK)
+    assert (sorted(tmp_path.rglob("*.md")), lines_of(tmp_path)) == before
+    vidgist.batch([first, second], tmp_path, QUICK)
+    assert not leaks(all_written(tmp_path).decode("latin-1"))
+    assert vidgist.batch(first, tmp_path, QUICK).skipped == 1
+
+
+def test_a_lone_failure_waits_for_no_model_and_keeps_its_words(tmp_path, monkeypatch):
+    from vidgist.stages import anonymize
+
+    monkeypatch.setattr(anonymize, "anonymize", lambda *_, **__: pytest.fail("a model was run"))
+    result = process(Source.at(str(tmp_path / "file.mp4")), QUICK, with_summary=False).result
+    assert (result.id, result.error) == ("[Hidden].mp4", "The file does not exist.")
