@@ -67,11 +67,11 @@ def files_state(source: Source) -> list[tuple[str, int, int, int]]:
         return []
     path = Path(source.location)
     states = []
-    for file in filter(None, (path, info_beside(path), source.captions and Path(source.captions))):
+    for file in map(Path, filter(None, (path, info_beside(path), source.captions))):
         try:
             if file.is_file():
                 states.append(file_state(file))
-            elif file is path:
+            elif file == path:
                 break
         except OSError:
             continue

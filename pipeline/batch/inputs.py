@@ -170,12 +170,14 @@ def _read_list(path: Path) -> list[tuple[int, str]] | None:
     lines = [
         (number, content)
         for number, line in enumerate(text.splitlines(), 1)
-        if (content := re.sub(r"(^|\s)#.*", "", line).strip().strip('"'))
+        if (content := re.sub(r"(^|\s)#.*", "", line).strip().strip('"').strip())
     ]
     is_csv = path.suffix.lower() == ".csv"
     if not lines or (is_csv and not ingest.is_url(lines[0][1])):
         return None
     if is_csv and any(re.search(r"[,;\t]", line) for _, line in lines):
         return None
-    urls = sum(ingest.is_url(line) and len(line.split()) == 1 for _, line in lines)
-    return lines if urls * 2 > len(lines) else None
+    addresses = [(number, line.split()[0]) for number, line in lines if ingest.is_url(line)]
+    # A title may follow each URL, but a lone line of that kind is more likely a transcript.
+    is_list = len(addresses) * 2 > len(lines) and (len(lines) > 1 or addresses == lines)
+    return sorted((dict(lines) | dict(addresses)).items()) if is_list else None

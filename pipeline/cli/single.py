@@ -8,6 +8,7 @@ from vidgist.api import process
 from vidgist.cli.display import progress_bars
 from vidgist.files import check_writable, replacing
 from vidgist.render import FORMATS, render
+from vidgist.render.common import printable
 from vidgist.settings import Settings
 from vidgist.source import Source
 from vidgist.stages.core.errors import SettingsError, VidgistError
@@ -46,9 +47,9 @@ def run_one(
     elif output != os.devnull:
         with replacing(Path(os.path.realpath(path))) as file:
             file.write(render(result, format, styled=False).encode(errors="replace"))
-    if format not in ("terminal", "markdown", "text", "html", "json"):
-        for warning in result.warnings:  # The other formats show them.
-            print(f"vidgist: {warning}", file=sys.stderr)
+    if format != "json":
+        for warning in result.warnings:
+            print(f"vidgist: {printable(warning)}", file=sys.stderr)
 
 
 def _choose_format(format: str | None, path: Path | None) -> str:

@@ -57,7 +57,9 @@ def find_video(session: Session, url: str) -> Info:
         if len(first) > 1:
             break
         info, part = session.resolve(first[0]), ""
-    raise InputError("This is a playlist, channel or feed, not one video. Use `vidgist batch`.")
+    raise InputError(
+        "This is a playlist, channel or feed, not one video. Give its URL to `vidgist batch`."
+    )
 
 
 def list_entries(source: str, options: IngestOptions, limit: int | None) -> list[Entry]:

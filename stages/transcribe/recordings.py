@@ -161,7 +161,7 @@ def _result(job: _Job, assumed_english: bool) -> Transcript | VidgistError:
     languages = sorted(job.speech_seconds, key=job.speech_seconds.__getitem__, reverse=True)
     warnings = list(job.recording.warnings)
     if foreign := [NAMES[code] for code in languages if code != "en"]:
-        warnings.append(f"Speech in {' and '.join(foreign)} was translated to English by Whisper.")
+        warnings.append(f"Speech in {' and '.join(foreign)} was translated to English.")
     if unclear > UNCLEAR_SHARE:
         warnings.append("Much of the speech was hard to make out; a larger model may do better.")
     if job.gaps:

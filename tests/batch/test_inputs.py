@@ -71,8 +71,15 @@ def test_a_list_of_urls(tmp_path, encoding):
     assert second.problem == "Line 4 of the list is not a URL."
 
 
-def test_a_transcript_that_starts_with_its_link_is_not_a_list(tmp_path):
-    path = write(tmp_path / "talk.txt", "http://127.0.0.1:1/a.mp4\nWe begin with the dough.\n")
+def test_a_title_may_follow_each_url(tmp_path):
+    urls = [f"http://127.0.0.1:1/{name}.mp4" for name in "ab"]
+    path = write(tmp_path / "urls.txt", f"{urls[0]} Lecture one\n{urls[1]}\tLecture two\n")
+    assert [source.location for source in listing(path)] == urls
+
+
+@pytest.mark.parametrize("gap", "\n ")
+def test_a_transcript_that_starts_with_its_link_is_not_a_list(tmp_path, gap):
+    path = write(tmp_path / "talk.txt", f"http://127.0.0.1:1/a.mp4{gap}We begin with the dough.\n")
     assert [source.location for source in listing(path)] == [str(path)]
 
 

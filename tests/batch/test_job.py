@@ -51,6 +51,7 @@ def test_every_kind_of_input_and_output(tmp_path):
     assert (table[5]["id"], table[5]["summary"]) == (f"'{hostile}", note(3))
     index = (out / "index.html").read_text()
     assert index.count("<script>") == 1
+    assert "captions beside the file were not used" in index
     assert all(f'href="{row["page"]}"' in index for row in table if not row["error"])
 
     assert counts(vidgist.batch(inputs, out, QUICK, formats=["json", "srt"])) == (0, 7, 1)

@@ -2,7 +2,7 @@ import os
 import time
 import traceback
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -375,3 +375,9 @@ def test_a_missing_javascript_runtime_is_named_before_any_download(site, describ
 def test_the_installed_runtime_is_found_without_a_search_path(described, monkeypatch):
     monkeypatch.setenv("PATH", "")
     assert isinstance(read(described()), Recording)
+
+
+def test_a_link_to_a_video_within_a_playlist_gives_that_video():
+    with closing(session.Session("", QUICK)) as opened:
+        extractor = opened._client.get_info_extractor("YoutubeTab")
+        assert not extractor._yes_playlist("a-playlist", "a-video")

@@ -163,3 +163,11 @@ def test_ctrl_c_is_one_line_and_leaves_no_download(cache_root):
             process.send_signal(signal.SIGINT)
             assert (process.stderr.read(), process.wait()) == (b"vidgist: Interrupted.\n", 130)
     assert not list(cache_root.glob("downloads/*"))
+
+
+@pytest.mark.parametrize("format", ["terminal", "markdown", "text", "srt"])
+def test_warnings_reach_the_user_in_any_format(run, tmp_path, format):
+    write(tmp_path / "talk.srt", as_srt(note(1)))
+    write(tmp_path / "talk.info.json", "{")
+    status, _, errors = run("transcribe", "talk.srt", "-f", format)
+    assert (status, errors) == (0, "vidgist: The .info.json beside the file is unreadable.\n")

@@ -45,8 +45,8 @@ def test_an_edit_that_keeps_the_size_is_noticed(tmp_path, monkeypatch):
     assert vidgist.transcribe(path, QUICK).transcript.text == note(1)
     assert vidgist.transcribe(path, QUICK).timings == {}
     assert vidgist.transcribe(write(path, note(2)), QUICK).transcript.text == note(2)
-    write(tmp_path / "a.info.json", '{"title": "Plums"}')
-    assert vidgist.transcribe(path, QUICK).title == "Plums"
+    write(tmp_path / "a.info.json", '{"title": "How to store fruit"}')
+    assert vidgist.transcribe(path, QUICK).title == "How to store fruit"
 
 
 def test_a_url_whose_content_changed_is_not_answered_from_the_cache():

@@ -180,7 +180,7 @@ def test_other_speech_is_translated_unless_english_is_pinned(sounds_french, monk
     (judged,) = hear(recording(sentences()[2]))
     assert prompts[0] == [tokens.start, tokens.languages["fr"], tokens.translate]
     assert judged.language == "fr"
-    assert judged.warnings[0] == "Speech in French was translated to English by Whisper."
+    assert judged.warnings[0] == "Speech in French was translated to English."
     (pinned,) = hear(recording(sentences()[2]), language="English")
     assert (pinned.language, pinned.warnings) == ("en", ())
 
@@ -215,3 +215,9 @@ print({{"torch", "transformers", "huggingface_hub", "silero_vad", "whisper"}} & 
 """
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (result.stdout, result.stderr) == ("set()\n", "")
+
+
+def test_a_musical_opening_does_not_decide_the_language():
+    (transcript,) = hear(recording(music(35), sentences()[2]))
+    assert (transcript.language, transcript.warnings) == ("en", ())
+    assert transcript.words[0].start > 34
