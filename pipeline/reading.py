@@ -67,7 +67,8 @@ def files_state(source: Source) -> list[tuple[str, int, int, int]]:
         return []
     path = Path(source.location)
     states = []
-    for file in map(Path, filter(None, (path, info_beside(path), source.captions))):
+    captions = Path(source.captions) if source.captions else None
+    for file in filter(None, (path, info_beside(path), captions)):
         try:
             if file.is_file():
                 states.append(file_state(file))
