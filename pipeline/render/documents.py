@@ -25,6 +25,7 @@ def text(result: Result) -> str:
 def markdown(result: Result) -> str:
     document = outline(result)
     blocks = [f"# {_escape(document.title)}"] if document.title else []
+    blocks += [f"> {_escape(warning)}" for warning in result.warnings]
     blocks += [_marked(entry, result.url) for entry in document.body]
     for heading, entries in document.lists.items():
         blocks += [f"## {heading}", "\n".join(f"- {_marked(e, result.url)}" for e in entries)]

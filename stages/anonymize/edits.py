@@ -10,11 +10,14 @@ from vidgist.stages.core.transcript import Sentence, Word
 
 
 def merged(edits: Iterable[Edit]) -> list[Edit]:
-    """In order, with overlapping edits joined under the label of the first and longest."""
+    """In order, with overlapping edits joined under the label of the first."""
     joined: list[Edit] = []
     for edit in sorted(edits, key=lambda edit: (edit.start, -edit.end)):
         if joined and edit.start < joined[-1].end:
-            joined[-1] = joined[-1]._replace(end=max(joined[-1].end, edit.end))
+            first = joined[-1]
+            is_name_in_address = first.label.startswith("[Person") and edit.end > first.end
+            label = edit.label if is_name_in_address else first.label
+            joined[-1] = Edit(first.start, max(first.end, edit.end), label)
         else:
             joined.append(edit)
     return joined

@@ -1,8 +1,8 @@
 """Takes the fields of transcripts and summaries to the tagger, and puts them back masked."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, compress, pairwise
 
 import numpy as np
 
@@ -18,25 +18,29 @@ from vidgist.stages.tagging.tagger import tag_words, with_tags
 
 Texts = dict[str, Passage]
 
+_PLAINLY_A_WORD = 0.002
+
 
 def mask_transcripts(
     transcripts: Sequence[Transcript], options: AnonymizeOptions, device: str
 ) -> list[Anonymized]:
     headings = _read(
-        [
-            [each.title or "", *_chapter_texts(each.chapters), *each.warnings]
-            for each in transcripts
-        ],
+        [[each.title or "", *_chapter_texts(each.chapters)] for each in transcripts],
         device,
     )
     results = []
     for (transcript, tags), texts in zip(with_tags(transcripts, device), headings, strict=True):
         sentences = transcript.sentences
+        starts = [0, *accumulate(len(sentence.words) for sentence in sentences)]
+        changes = (one.speaker != other.speaker for one, other in pairwise(sentences))
         body = Passage(
             [word.text for word in transcript.words],
             np.exp(tags.of(Entity)),
-            frozenset([0, *accumulate(len(sentence.words) for sentence in sentences)]),
+            frozenset(starts),
+            frozenset(compress(starts[1:], changes)),
         )
+        _defer_to_body(texts.values(), body)
+        texts |= {warning: _our_own(warning) for warning in transcript.warnings}
         speakers = list(dict.fromkeys(filter(None, (each.speaker for each in sentences))))
         passages = add_entities([body, *texts.values()], options.spacy_pipeline)
         masks = Masks(passages, options, speakers=speakers)
@@ -49,7 +53,7 @@ def mask_transcripts(
             ),
             title=transcript.title and masked[transcript.title],
             chapters=_masked_chapters(transcript.chapters, masked),
-            warnings=tuple(masked[warning] for warning in transcript.warnings),
+            warnings=tuple(masked.get(warning, warning) for warning in transcript.warnings),
             tags="",
         )
         names = {label: tuple(spellings) for label, spellings in masks.names.items()}
@@ -68,14 +72,9 @@ def mask_summaries(
         written.append([t for t in (*texts, *_chapter_texts(summary.chapters)) if t not in source])
     results = []
     for summary, known, read in zip(summaries, anonymized, _read(written, device), strict=True):
-        options = replace(
-            known.options,
-            keep_names=known.options.keep_names + known.kept_names,
-            mask_everyone=True,  # A figure who is not in the recording may stand for one who is.
-        )
         _defer_to_transcript(read.values(), known)
-        passages = add_entities(list(read.values()), options.spacy_pipeline)
-        masked = _masked(read, Masks(passages, options, labelled=known.names))
+        passages = add_entities(list(read.values()), known.options.spacy_pipeline)
+        masked = _masked(read, Masks(passages, known.options, earlier=known))
         results.append(
             replace(
                 summary,
@@ -87,25 +86,52 @@ def mask_summaries(
     return results
 
 
+def _our_own(text: str) -> Passage:
+    """We name nobody in a warning, so only details and names from elsewhere are looked for."""
+    words = text.split(" ")
+    return Passage(words, np.zeros((len(words), len(Entity)), np.float32))
+
+
+def _defer_to_body(headings: Collection[Passage], body: Passage) -> None:
+    """A title such as "Plums" gives little to go on, and the speech shows what the word is."""
+    if headings:
+        chances = zip(body.atoms, body.person, strict=True)
+        maybe_names = {atom.key for atom, chance in chances if chance >= _PLAINLY_A_WORD}
+        _dismiss(headings, {atom.key for atom in body.atoms} - maybe_names, below=np.inf)
+
+
 def _defer_to_transcript(passages: Iterable[Passage], known: Anonymized) -> None:
     """A word that was left in the transcript is masked in a short text only without doubt."""
     hidden = " ".join(spelling for spellings in known.names.values() for spelling in spellings)
     left = set(keys_of(known.transcript.text)) - set(keys_of(hidden))
+    _dismiss(passages, left, below=CERTAIN)
+
+
+def _dismiss(passages: Iterable[Passage], keys: set[str], below: float) -> None:
     for passage in passages:
         for atom in passage.atoms:
-            if atom.key in left and passage.chances[atom.word, Entity.PERSON] < CERTAIN:
+            if atom.key in keys and passage.chances[atom.word, Entity.PERSON] < below:
                 passage.chances[atom.word, Entity.PERSON] = 0
 
 
 def _read(groups: Sequence[Iterable[str]], device: str) -> list[Texts]:
     """A passage for each distinct text of each group, all tagged in one go."""
-    distinct = [list(dict.fromkeys(texts)) for texts in groups]
-    words = {text: text.split(" ") if text else [] for texts in distinct for text in texts}
-    tags = dict(zip(words, tag_words(list(words.values()), device), strict=True))
-    return [
-        {text: Passage(words[text], np.exp(tags[text].of(Entity))) for text in texts}
-        for texts in distinct
-    ]
+    distinct = [list(dict.fromkeys(filter(None, texts))) for texts in groups]
+    readings = {view: view.split(" ") for texts in distinct for t in texts for view in _views(t)}
+    tags = dict(zip(readings, tag_words(list(readings.values()), device), strict=True))
+
+    def passage(text: str) -> Passage:
+        chances = np.max([np.exp(tags[view].of(Entity)) for view in _views(text)], axis=0)
+        return Passage(text.split(" "), chances)
+
+    return [{text: passage(text) for text in texts} for texts in distinct]
+
+
+def _views(text: str) -> list[str]:
+    """In a heading that capitalizes every word, capitals mislead, so it is also read without."""
+    words = text.split()
+    is_heading = 2 * sum(word[0].isupper() for word in words) > len(words)
+    return [text, text.lower()] if is_heading else [text]
 
 
 def _masked(texts: Texts, masks: Masks) -> dict[str, str]:

@@ -8,52 +8,27 @@ from typing import NamedTuple
 
 from vidgist.stages.anonymize.mentions import Mention
 from vidgist.stages.anonymize.passage import STEM_LENGTH, Passage, keys_of
+from vidgist.stages.anonymize.patterns import any_case, any_of
 from vidgist.stages.anonymize.people import Name, Person
+from vidgist.stages.anonymize.presence import takes_part
 
 _HERE = Path(__file__).parent
 _TOPIC_DENSITY = 0.006
 _CONTEXT_ATOMS = 60
-_EVIDENCE_NEEDED = {(True, False): 0, (True, True): 2, (False, False): 2, (False, True): 3}
+_EVIDENCE_NEEDED = {(True, False): 1, (True, True): 2, (False, False): 2, (False, True): 3}
 """Telling words nearby, by whether the name is given in full and whether it is a common one."""
 
-_INTRODUCED = re.compile(
-    r"(?:\b(?:i['’]m|i am|name(?: is|['’]s)|call me|meet|welcome(?: back)?|joined by"
-    r"|joining \w+(?: \w+)? is"
-    r"|(?:here|today) with|with (?:me|us)(?: \w+)? is|(?:over|back) to(?: you)?|go ahead|thanks"
-    r"|thank you"
-    r"(?: so much| very much)?|hi|hey|hello|bye|morning|sorry|dear|(?:e-?mail|ping|text|cc"
-    r"|phone)(?:ed)?"
-    r"|(?:i|we)(?:['’]ll| will)? (?:just )?(?:ask|asked|told|met|called|(?:spoke|talked) (?:to"
-    r"|with))"
-    r"|(?:my|our(?! old)) (?:\w+ )?(?:friend|colleague|co-?worker|guest|host|assistant|model"
-    r"|student|boss"
-    r"|manager"
-    r"|neighbou?r|partner|wife|husband|son|daughter|brother|sister|uncle|aunt|cousin|client|patient"
-    r"|teacher|intern|buddy|producer|speaker)(?: (?:today|here))?(?: is)?),? (?:(?:dr|mr|mrs|ms"
-    r"|professor)\.? )?"
-    r")$",
-    re.IGNORECASE,
+_SCHOLARLY_WORD = any_of("""
+    theor(?:y|ies|i[sz]ed), centur(?:y|ies), 1\\d\\d\\ds?, b\\.?c, ancient, believed, argued,
+    proposed, discover(?:ed|y), invented, coined, famous(?:ly)?, histor\\w+, philosoph\\w+, died,
+    born, pondered, pioneer\\w*, described, wrote, founded, formulated, studied, published,
+    observed, painted, composed
+""")
+_SCHOLARLY = any_case(rf"\b{_SCHOLARLY_WORD}\b")
+_RESULT = any_case(
+    r"(?:['’]s?)? (?:theorem|lemma|conjecture|paradox|transform|inequality|\w+ law)\b"
 )
-_PRESENTED = re.compile(r"(?:^|[.,?!] )(?:and |so )?(?:this is|here['’]s|it['’]s) $", re.IGNORECASE)
-_TAKES_PART = re.compile(
-    r",? (?:here\b|speaking\b|(?:is|['’]s) (?:here|joining|going to|on the|out|away)|joins"
-    r"|joined us|will\b"
-    r"|(?:can|could|would|do|did|are|have|will) you\b|what do you\b|you['’]re\b|please\b|go ahead"
-    r"|from (?:our|the \w+ team|marketing|sales|accounting|finance|hr|it\b|legal|engineering))",
-    re.IGNORECASE,
-)
-_SCHOLARLY = re.compile(
-    r"\b(?:theor(?:y|ies|i[sz]ed)|centur(?:y|ies)|1[0-9]\d\ds?|b\.?c|ancient|believed|argued"
-    r"|proposed"
-    r"|discover(?:ed|y)|invented|coined|famous(?:ly)?|histor\w+|philosoph\w+|died|born"
-    r"|pioneer\w*)\b",
-    re.IGNORECASE,
-)
-_NAMED_THING = re.compile(
-    r"(?:['’]s?)? (?:theorem|lemma|conjecture|paradox|transform|inequality|(?:first|second"
-    r"|third) law)\b",
-    re.IGNORECASE,
-)
+_DETERMINER = any_case(r"\b(?:an?|the|your|my|this|that|some|these|of|\d\w*)(?: [\w-]+){0,2} $")
 
 
 class Figure(NamedTuple):
@@ -81,16 +56,6 @@ def _figures() -> dict[Name, list[Figure]]:
 @cache
 def _terms() -> frozenset[str]:
     return frozenset((_HERE / "eponyms.txt").read_text("utf-8").splitlines())
-
-
-def takes_part(person: Person) -> bool:
-    """Whether the person speaks, is addressed or is introduced."""
-    return person.speaks or any(
-        _INTRODUCED.search(mention.before(60))
-        or _TAKES_PART.match(mention.after(40))
-        or (_PRESENTED.search(mention.before(20)) and mention.after(1) not in ("'", "’"))
-        for mention in person.mentions
-    )
 
 
 def is_historical(person: Person) -> bool:
@@ -133,12 +98,19 @@ def _without_initials(name: Name) -> Name:
     )
 
 
-def is_named_thing(mention: Mention) -> bool:
-    """As in "Allen key" and "Bayes' theorem"."""
+def is_named_thing(mention: Mention, person: Person) -> bool:
+    """As in "Allen key" and "Bayes' theorem", but not "give Allen keys, as Allen has none"."""
+    if not _starts_term(mention):
+        return False
+    is_alone = not person.speaks and all(map(_starts_term, person.mentions))
+    return is_alone or mention.after(1) in "'’" or bool(_DETERMINER.search(mention.before(30)))
+
+
+def _starts_term(mention: Mention) -> bool:
+    if not re.match(r"(?:['’]s?)?[ -]\w", mention.after(4)):
+        return False
     following = keys_of(mention.after(40))
     phrases = (" ".join(mention.keys + following[:count]) for count in (1, 2, 3))
-    is_joined = re.match(r"(?:['’]s?)?[ -]\w", mention.after(4))
-    return bool(is_joined) and (
-        any(phrase in _terms() or phrase.removesuffix("s") in _terms() for phrase in phrases)
-        or _NAMED_THING.match(mention.after(40)) is not None
-    )
+    return any(
+        phrase in _terms() or phrase.removesuffix("s") in _terms() for phrase in phrases
+    ) or (mention.keys in _figures() and _RESULT.match(mention.after(40)) is not None)

@@ -1,52 +1,48 @@
 """Masks what written addresses give away. No model is needed, so errors and ids use it too."""
 
-import re
 from collections.abc import Iterator
 
 from vidgist.stages.anonymize.edits import edit_text
+from vidgist.stages.anonymize.patterns import any_case, any_of
+from vidgist.stages.anonymize.phrases import find_phrases
 from vidgist.stages.anonymize.record import Anonymized, Edit
 
-_SECRET_KEY = (
-    r"[\w.-]{0,40}(?:token|key|secret|sig|signature|auth|pass|password|passcode|pwd|credential"
-    r"|session|jwt|code|policy|hmac|user|username|email)"
-)
+_SECRET = any_of("""
+    token, key, secret, sig, signature, auth, pass, password, passcode, pwd, credential, session,
+    jwt, code, policy, hmac, user, username, email
+""")
+_DECORATOR = any_of("""
+    property, \\w*method, dataclass, override, media, import, param, test, autowired, component,
+    (?:app|pytest|router|click|functools|torch)\\.\\w+, [\\w-]+/\\w+, [\\w.]+(?=\\()
+""")
+_PROFILE = any_of("""
+    (?:twitter|x|instagram|facebook|tiktok|patreon|venmo|ko-fi|github|gitlab)\\.com, twitch\\.tv,
+    (?:paypal|t)\\.me, linkedin\\.com/in, youtube\\.com/(?:c|user), reddit\\.com/u(?:ser)?
+""")
 # Where a pattern has a group, that alone is masked.
-_PATTERNS = [
-    (re.compile(pattern, re.IGNORECASE), label)
-    for pattern, label in (
-        (r"://([^/\s]{1,300})@", "[Credentials]"),
-        (rf"[?&;#]{_SECRET_KEY}=([^&\s#]*[^&\s#.,:;)])", "[Credentials]"),
-        (
-            r"(?<![\w.+%-])[\w.+%'-]{1,64}(?:@|%40| ?[\[(]at[\])] ?)[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}",
-            "[Email]",
-        ),
-        (
-            r"(?<![\w@.])@(?!(?:property|\w*method|dataclass|override|media|import"
-            r"|param)\b)\w[\w.]*\w",
-            "[Handle]",
-        ),
-        (
-            r"\b(?:twitter|x|instagram|facebook|tiktok|patreon|linkedin|venmo|ko-fi|twitch|paypal"
-            r"|t)"
-            r"\.(?:com|tv|me)(?:/| slash )(?:in/)?(?!watch\b|video|reel|p/|i/)([\w.-]*\w)",
-            "[Handle]",
-        ),
-    )
+_CREDENTIALS = [
+    any_case(r"://([^/\s]{1,300})@"),
+    any_case(rf"[?&;#][\w.-]{{0,40}}{_SECRET}=([^&\s#]*[^&\s#.,:;)])"),
+]
+_EMAIL = r"(?<![\w.+%-])[\w.+%'-]{1,64}(?:@|%40| ?[\[(]at[\])] ?)[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}"
+_ADDRESSES = [
+    (any_case(_EMAIL), "[Email]"),
+    (any_case(rf"(?<![\w@.])@(?!{_DECORATOR}\b)\w[\w.]*\w"), "[Handle]"),
+    (any_case(rf"\b{_PROFILE}(?:/| slash )(?!watch\b|video|reel|[pi]/)([\w.-]*\w)"), "[Handle]"),
 ]
 
 
 def written_details(text: str) -> Iterator[Edit]:
     """Credentials in URLs, email addresses and handles."""
-    credentials = []
-    for pattern, label in _PATTERNS:
+    secret: set[int] = set()
+    for found in (found for pattern in _CREDENTIALS for found in pattern.finditer(text)):
+        secret.update(range(*found.span(1)))
+        yield Edit(*found.span(1), "[Credentials]")
+    for pattern, label in _ADDRESSES:
         for found in pattern.finditer(text):
-            start, end = found.span(pattern.groups)
-            if label == "[Credentials]":
-                credentials.append(range(start, end))
             # A password before the @ looks like an email address, but the host may stay.
-            elif any(start in span for span in credentials):
-                continue
-            yield Edit(start, end, label)
+            if found.start(pattern.groups) not in secret:
+                yield Edit(*found.span(pattern.groups), label)
 
 
 def mask_source(source: str, anonymized: Anonymized | None = None) -> str:
@@ -54,16 +50,5 @@ def mask_source(source: str, anonymized: Anonymized | None = None) -> str:
     edits = list(written_details(source))
     if anonymized:
         hidden = {**anonymized.names, "[Hidden]": anonymized.options.mask_terms}
-        edits += [
-            Edit(*found.span(), label)
-            for label, spellings in hidden.items()
-            for spelling in spellings
-            for found in phrase_pattern(spelling).finditer(source)
-        ]
+        edits += [edit for label in hidden for edit in find_phrases(source, hidden[label], label)]
     return edit_text(source, edits)
-
-
-def phrase_pattern(phrase: str) -> re.Pattern[str]:
-    """Matches the phrase in any case, however its words are joined."""
-    words = r"(?:%20|[\s_.,+-])*".join(map(re.escape, phrase.split())) or "(?!)"
-    return re.compile(rf"(?<![^\W\d_]){words}(?![^\W\d_])", re.IGNORECASE)

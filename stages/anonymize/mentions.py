@@ -84,7 +84,7 @@ def find_mentions(passages: Sequence[Passage], known: Collection[tuple[str, ...]
 def _first_sight(passage: Passage, believed: set[str]) -> list[bool]:
     flagged = []
     for atom, chance in zip(passage.atoms, passage.person, strict=True):
-        is_name = chance >= _FOUND and atom.key in believed
+        is_name = chance >= (_FOUND if len(atom.key) > 1 else CERTAIN) and atom.key in believed
         if not is_name and (chance >= _SUPPORTED or not is_ordinary(atom.key)):
             is_name = bool(_NAME_FOLLOWS.search(passage.text, max(atom.start - 12, 0), atom.start))
         # "An" and "He" are names too, when the tagger has no doubt.
@@ -133,13 +133,16 @@ class _Spread:
     def _is_name(self, passage: Passage, at: int) -> bool:
         atom, chance = passage.atoms[at], passage.person[at]
         if is_ordinary(atom.key):
-            stands_out = atom.text.istitle() and atom.word not in passage.turns
+            stands_out = atom.text.istitle() and atom.word not in passage.sentence_starts
             bar = _SUPPORTED / (2 if is_mostly_a_word(atom.key) and not stands_out else 40)
             return atom.key in self._keys and chance >= bar
         if atom.key in self._keys or atom.key in self._joined:
             return True
         if CODE.search(passage.words[atom.word]):  # As in samriveratiles.com.
-            return any(key in atom.key for key in (*self._rare, *self._joined))
+            return any(key in atom.key for key in self._joined) or any(
+                atom.key.startswith(key) or (len(key) > 4 and atom.key.endswith(key))
+                for key in self._rare
+            )
         if atom.key.endswith("s") and atom.key[:-1] in self._rare:
             return True
         return chance >= _SUPPORTED / 2 and bool(

@@ -40,14 +40,16 @@ class Passage:
         self,
         words: Sequence[str],
         chances: NDArray[np.float32],
-        turns: frozenset[int] = frozenset([0]),
+        sentence_starts: frozenset[int] = frozenset([0]),
+        turn_starts: frozenset[int] = frozenset(),
     ) -> None:
         self.words = words
         self.chances = chances
         """(words, Entity)."""
-        self.turns = turns
+        self.sentence_starts = sentence_starts
         """The words that start a sentence, which no name runs across."""
-        self.text = " ".join(words)
+        self.text = "".join(" \n"[at in turn_starts] + word for at, word in enumerate(words))[1:]
+        """A new speaker starts a new line, which no pattern runs across."""
         self.starts = [0, *accumulate(len(word) + 1 for word in words)]
         self.atoms = [
             Atom(*found.span(), found[0], fold(found[0]), self.word_at(found.start()))
@@ -74,9 +76,9 @@ class Passage:
             return False
         before, atom = self.atoms[at - 1], self.atoms[at]
         gap = self.text[before.end : atom.start]
-        if len(before.key) == 1 and gap in (".", ". "):
-            return True
-        return gap == "-" or (gap == " " and atom.word not in self.turns)
+        if atom.word != before.word and atom.word in self.sentence_starts:
+            return False
+        return gap in (" ", "-") or (len(before.key) == 1 and gap in (".", ". "))
 
 
 @lru_cache(maxsize=100_000)

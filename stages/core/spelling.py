@@ -14,7 +14,12 @@ CODE = re.compile(r"[/@_=\\<>()]|\w\.\w\w|^[-.$#]|\d")
 _OPENERS = "\"'“‘([{«¿¡—–-…*_"
 _CLOSERS = "\"'”’)]}».,;:!?…—–-*_"
 _POSSESSIVE = re.compile(r"['’](?:s|ll|d|ve|re)$", re.IGNORECASE)
-MASK = re.compile(r"\[[A-Z][a-z]+(?: \d+)?\]")
+
+MASK = re.compile(
+    r"\[(?:Person|Organization|Place|Email|Phone|Address|Card|Account|Handle|Credentials|Hidden"
+    r"|Redacted|REDACTED)(?: \d+)?\]"
+)
+"""A label that hides something. [Music] and [Ines] have the same shape, and are not labels."""
 
 
 class Parts(NamedTuple):

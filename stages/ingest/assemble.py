@@ -7,9 +7,10 @@ from dataclasses import replace
 from itertools import accumulate, groupby
 
 from vidgist.stages.core.errors import InputError
+from vidgist.stages.core.spelling import MASK
 from vidgist.stages.core.transcript import Sentence, Word, spread_words
 from vidgist.stages.ingest.cues import Cue, Piece
-from vidgist.stages.ingest.markup import MASK, blank_sounds
+from vidgist.stages.ingest.markup import blank_sounds
 from vidgist.stages.ingest.options import MAX_WORDS
 from vidgist.stages.ingest.speakers import find_speakers, find_turns
 

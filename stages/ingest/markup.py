@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 
-from vidgist.stages.core import spelling
+from vidgist.stages.core.spelling import MASK
 
 # Terminal colours, controls, soft hyphens, zero-width and direction marks, and lone surrogates.
 _INVISIBLE = re.compile(
@@ -25,10 +25,6 @@ _TAG = re.compile(
 _TYPE_PARAMETER = re.compile(r"<[A-Z]>")
 # html.unescape alone would also turn "?a=1&copy=2" into a copyright sign.
 _ENTITY = re.compile(r"&(?:amp;)?(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,10}\d?);")
-
-_KINDS = "Person|Organization|Place|Email|Phone|Address|Card|Account|Handle|Credentials|Hidden"
-MASK = re.compile(rf"(?=\[(?:{_KINDS}|Redacted)\b){spelling.MASK.pattern}|\[REDACTED\]")
-"""A detail that was masked before the text reached us. [Music] and [Ines] have the same shape."""
 
 _BRACKETED = re.compile(
     r"\[[^\[\]]{0,120}\]|\([^()]{1,120}\)|（[^（）]{1,120}）|\{[a-z]{3,20}\}|<[a-z_]{3,20}>"

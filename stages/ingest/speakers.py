@@ -8,7 +8,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from vidgist.stages.ingest.markup import MASK, names_a_sound
+from vidgist.stages.core.spelling import MASK
+from vidgist.stages.ingest.markup import names_a_sound
 
 _HEADINGS = re.compile(
     r"(?:(?:the|a|an|my|our|pro|quick|side|key|final|next|important|fun|bonus|main) )?"

@@ -14,6 +14,7 @@ _SENTENCE_OPENER = re.compile(r"(?:And|But|So|The|It|We|I|You|They|This|That|Now
 
 # Punctuated speech has a mark every seven words, and hardly ever goes this far without one.
 _LONGEST_CLAUSE = 36
+_LONGEST_UNCASED_CLAUSE = 26
 _LONGEST_MEAN_CLAUSE = 20
 _LONGEST_SENTENCE = 80
 
@@ -42,7 +43,9 @@ def lacks_punctuation(words: Sequence[str], ends: Sequence[bool]) -> list[bool]:
     for number, (start, stop) in enumerate(clauses):
         around = clauses[max(number - 2, 0) : number + 3]
         mean = (around[-1][1] - around[0][0]) / len(around)
-        if stop - start > _LONGEST_CLAUSE or (len(around) > 2 and mean > _LONGEST_MEAN_CLAUSE):
+        is_cased = any(not word.islower() and word[0].isalpha() for word in words[start:stop])
+        longest = _LONGEST_CLAUSE if is_cased else _LONGEST_UNCASED_CLAUSE
+        if stop - start > longest or (len(around) > 2 and mean > _LONGEST_MEAN_CLAUSE):
             lacking[start:stop] = [True] * (stop - start)
     for start, stop in _stretches(ends):
         if stop - start > _LONGEST_SENTENCE or not ends[stop - 1]:

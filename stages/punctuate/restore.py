@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 from vidgist.stages.core.spelling import CODE, capitalized, is_mask, split_clitic, split_punctuation
 from vidgist.stages.core.transcript import Sentence, Transcript, Word
 from vidgist.stages.punctuate.boundaries import ends_sentence, lacks_punctuation
-from vidgist.stages.tagging.labels import Case, Mark
+from vidgist.stages.tagging.labels import Case, Entity, Mark
 from vidgist.stages.tagging.tagger import Tags
 
 _WRITTEN = {Mark.NONE: "", Mark.COMMA: ",", Mark.PERIOD: ".", Mark.QUESTION: "?"}
 _MARK_BIAS = np.array([0.0, 0.0, 0.0, 0.0], np.float32)
 _PAUSE_WEIGHT = np.array([0.0, 1.0, 2.0, 2.0], np.float32)
 """What a second of silence adds to the log-odds of each mark."""
+_MAYBE_AN_END = 0.3
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.25, 1.25
 
 _CLITIC = re.compile(r"(?:n't|'(?:s|m|re|ve|ll|d|t))\W*", re.IGNORECASE)
@@ -32,7 +33,7 @@ _INNER_CAPITALS: dict[str, str] = {
 
 
 def restore(transcript: Transcript, tags: Tags) -> Transcript:
-    mark_scores, cases = tags.of(Mark) + _MARK_BIAS, tags.of(Case).argmax(1).tolist()
+    mark_scores, cases = tags.of(Mark) + _MARK_BIAS, _choose_cases(tags)
     sentences: list[Sentence] = []
     start = 0
     for turn in transcript.sentences:
@@ -40,6 +41,15 @@ def restore(transcript: Transcript, tags: Tags) -> Transcript:
         sentences += _restore_turn(turn, mark_scores[start:stop], cases[start:stop])
         start = stop
     return replace(transcript, sentences=tuple(sentences))
+
+
+def _choose_cases(tags: Tags) -> list[int]:
+    """The tagger learns no case for a word that opens a sentence, so there only a name counts."""
+    cases = tags.of(Case).argmax(1)
+    may_open = np.roll(np.exp(tags.of(Mark)[:, Mark.PERIOD :]).sum(1) > _MAYBE_AN_END, 1)
+    is_plain = tags.of(Entity).argmax(1) == Entity.NONE
+    chosen: list[int] = np.where(may_open & is_plain & (cases == Case.TITLE), 0, cases).tolist()
+    return chosen
 
 
 def _restore_turn(
@@ -89,7 +99,7 @@ def _with_mark(word: str, mark: Mark) -> str | None:
 
 def _lacks_capitals(words: Sequence[str]) -> bool:
     first = split_punctuation(words[0]).core
-    return first.islower() or any(re.match(r"i(?:$|['’,])", word) for word in words)
+    return first.islower() or any(re.match(r"i['’]\w", word) for word in words)
 
 
 def _with_case(word: str, case: int) -> str:

@@ -11,7 +11,7 @@ from vidgist.stages.core.transcript import Transcript, Word
 _LONE_MARK = re.compile(r"[.,?!;:]+")
 # A run of capitals with one of these in it is speech, not a list of acronyms.
 _PLAIN_WORDS = re.compile(r"the|to|and|of|you|we|is|that|this|in|for|with|are|have|my|i'm|it's")
-_FEWEST_SHOUTED = 4
+_FEWEST_SHOUTED = 9
 
 
 def tidy(transcript: Transcript) -> Transcript:

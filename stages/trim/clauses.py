@@ -28,11 +28,13 @@ _FAREWELL_START = re.compile(
 )
 _DANGLING = re.compile(
     r"a|an|the|to|of|for|with|at|from|and|but|or|so|that's|is|are|if|when|because|my|your|our|i|we"
+    r"|that|which|what|who|as|than|things?|something|all|way"
 )
 _SUBORDINATE = re.compile(r"(?:(?:and|so|but) )?(?:if|when|once|whether|to|for|as|because) ")
 _TOPIC = re.compile(
     r"\b(?:how to|(?:talk|talking|learn|learning) (?:to you |with you |a little |bit |today )*about"
-    r"|(?:show|showing|teach|teaching) you)\b"
+    r"|(?:show|showing|teach|teaching) you|today's (?:topic|recipe|lesson|subject|project))\b"
+    r"(?! (?:our|my|today's) sponsor)"
 )
 
 
@@ -40,8 +42,8 @@ def plain(words: Sequence[Word]) -> str:
     return "".join(f"{bare(word.text)} " for word in words)
 
 
-def states_topic(words: Sequence[Word]) -> bool:
-    return _TOPIC.search(plain(words)) is not None
+def states_topic(words: Sequence[Word], *, from_start: bool = False) -> bool:
+    return (_TOPIC.match if from_start else _TOPIC.search)(plain(words)) is not None
 
 
 def can_start_at(words: Sequence[Word], at: int) -> bool:

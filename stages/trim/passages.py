@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +15,8 @@ from vidgist.stages.trim import clauses
 _SURE_AT_EDGE = 0.5
 """The mean chance of having no subject matter that a passage needs at the start or the end."""
 _SURE_INSIDE = 0.85
-_HOPELESS = -20
-"""A cut that is worth this little has gone well into the content, and the search stops."""
+_PLAIN_CONTENT = 0.2
+_FEWEST_WORDS = 5
 _REASONS: dict[int, Reason] = {
     Role.INTRO: "intro",
     Role.OUTRO: "outro",
@@ -30,13 +30,22 @@ def mark_passages(transcript: Transcript, tags: Tags) -> Transcript:
     empty = 1 - chances[:, Role.CONTENT]
     starts = [0, *accumulate(len(sentence.words) for sentence in transcript.sentences)]
     placed = list(zip(starts, transcript.sentences, strict=False))
+    means = [float(empty[start:stop].mean()) for start, stop in pairwise(starts)]
+    # However much is removed beyond it, a sentence of plain content stops a cut.
+    solid = [
+        number
+        for number, sentence in enumerate(transcript.sentences)
+        if means[number] < _PLAIN_CONTENT and len(sentence.words) >= _FEWEST_WORDS
+    ] or [len(placed), 0]
     # A cut is worth the sum of these over what it removes, so one doubtful word does not stop it.
     worth = np.concatenate([[0.0], np.cumsum(empty - _SURE_AT_EDGE)])
-    first = _content_start(placed, worth)
-    last = _content_stop(placed, worth, first)
+    first = max(_starts(placed[: solid[0] + 1]), key=lambda cut: worth[cut], default=0)
+    stops = [starts[-1], *(cut for cut in _stops(placed[solid[-1] :]) if cut > first)]
+    last = min(stops, key=lambda cut: worth[cut])
+    is_aside = _asides(means)
 
     sentences: list[Sentence] = []
-    for start, sentence in placed:
+    for number, (start, sentence) in enumerate(placed):
         stop = start + len(sentence.words)
         inside = max(start, first), min(stop, last)
         cuts = sorted({start, stop, *(cut for cut in (first, last) if start < cut < stop)})
@@ -44,7 +53,7 @@ def mark_passages(transcript: Transcript, tags: Tags) -> Transcript:
             reason = sentence.removed
             if (low, high) != inside:
                 reason = _edge_reason(chances[low:high], "intro" if high <= first else "outro")
-            elif empty[low:high].mean() > _SURE_INSIDE:
+            elif is_aside[number]:
                 reason = _inside_reason(chances[low:high], sentence)
             words = sentence.words[low - start : high - start]
             if len(cuts) > 2 and reason is None:
@@ -55,35 +64,31 @@ def mark_passages(transcript: Transcript, tags: Tags) -> Transcript:
     return replace(transcript, sentences=tuple(sentences))
 
 
-def _content_start(placed: list[tuple[int, Sentence]], worth: NDArray[np.float64]) -> int:
-    def cuts() -> Iterator[int]:
-        for start, sentence in placed:
-            words = sentence.words
-            for at in range(len(words)):
-                if worth[start + at] < _HOPELESS or clauses.states_topic(
-                    words[max(at - 8, 0) : at]
-                ):
-                    return
-                if at == 0 or clauses.can_start_at(words, at):
-                    yield start + at
-        yield len(worth) - 1
-
-    return max(cuts(), key=lambda cut: worth[cut])
+def _starts(placed: list[tuple[int, Sentence]]) -> Iterator[int]:
+    """Where the content could start: at a clause, and before the topic is stated."""
+    for start, sentence in placed:
+        words = sentence.words
+        for at in range(len(words)):
+            if at == 0 or clauses.can_start_at(words, at):
+                yield start + at
+            if clauses.states_topic(words[at : at + 9], from_start=True):
+                return
 
 
-def _content_stop(
-    placed: list[tuple[int, Sentence]], worth: NDArray[np.float64], first: int
-) -> int:
-    def cuts() -> Iterator[int]:
-        yield len(worth) - 1
-        for start, sentence in reversed(placed):
-            for at in reversed(range(len(sentence.words))):
-                if start + at <= first or worth[-1] - worth[start + at] < _HOPELESS:
-                    return
-                if at == 0 or clauses.can_stop_at(sentence.words, at):
-                    yield start + at
+def _stops(placed: list[tuple[int, Sentence]]) -> Iterator[int]:
+    for start, sentence in placed:
+        for at in range(len(sentence.words)):
+            if at == 0 or clauses.can_stop_at(sentence.words, at):
+                yield start + at
 
-    return min(cuts(), key=lambda cut: worth[cut])
+
+def _asides(means: list[float]) -> list[bool]:
+    """Runs of likely sentences in mid-recording, of which at least one is beyond doubt."""
+    flags: list[bool] = []
+    for _, group in groupby(means, lambda mean: mean > _SURE_AT_EDGE):
+        run = list(group)
+        flags += [max(run) > _SURE_INSIDE] * len(run)
+    return flags
 
 
 def _edge_reason(chances: NDArray[np.float32], edge: Reason) -> Reason:
@@ -92,6 +97,5 @@ def _edge_reason(chances: NDArray[np.float32], edge: Reason) -> Reason:
 
 
 def _inside_reason(chances: NDArray[np.float32], sentence: Sentence) -> Reason | None:
-    if clauses.states_topic(sentence.words):
-        return None
-    return _REASONS.get(int(chances.sum(0).argmax()))
+    reason = _REASONS.get(int(chances.sum(0).argmax()))
+    return None if reason == "intro" and clauses.states_topic(sentence.words) else reason

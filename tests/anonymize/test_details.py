@@ -39,6 +39,20 @@ def masked(text, **options):
         ("Follow @tile_sam for more.", "Follow [Handle] for more."),
         ("find me on instagram at tilesam for more", "find me on instagram at [Handle] for more"),
         ("I'm at tile underscore sam on Twitter.", "I'm at [Handle] on Twitter."),
+        ("My phone number is 415, um, 555, uh, 0142.", "My phone number is [Phone]."),
+        ("Okay,4155550142 or 415‑555‑0142x23 or 555-0142.", "Okay,[Phone] or [Phone] or [Phone]."),
+        ("It's four one five, five five five, twenty three, forty two.", "It's [Phone]."),
+        ("My passport number is X1234567.", "My passport number is [Account]."),
+        ("My account number is 48,291,037.", "My account number is [Account]."),
+        ("My PIN is 1984.", "My PIN is [Account]."),
+        ("Use FR14 2004 1010 0505 0001 3M02 606.", "Use [Account]."),
+        ("Try mike_87@gmail. Com or sam@example dot com.", "Try [Email] or [Email]."),
+        ("use kpatel at firma dot nl", "use [Email]"),
+        ("my email is tile world at gmail dot com", "my email is [Email]"),
+        ("i live at 14 willow gardens", "i live at [Address]"),
+        ("Our address is 350 Broadway, New York, NY 10013.", "Our address is [Address]."),
+        ("My Instagram is samtiles99.", "My Instagram is [Handle]."),
+        ("See github.com/srivera.", "See github.com/[Handle]."),
         ("See https://bob:hunter2@example.com/a.", "See https://[Credentials]@example.com/a."),
     ],
 )
@@ -58,6 +72,14 @@ def test_contact_details_are_masked(text, expected):
         "Use the @property decorator with version 10.2.1 on 2024-01-15.",
         "Call the function 500-1000 times.",
         "Look at this. Me too.",
+        "bake at 350 degrees then place it on a rack",
+        "In 2008 Wall Street fell, and we walked down one narrow street.",
+        "She worked at Yahoo, so take a look at Outlook.",
+        "Reach for the bar and do 15, 12, 10, 8 reps.",
+        "The cell count was 2500000, so call the function with 1000000.",
+        "Pi is three point one four one five nine two six five three five.",
+        "We plot on x as time goes by, and post on Twitter at night.",
+        "Add @app.route and @angular/core.",
     ],
 )
 def test_other_numbers_and_addresses_stay(text):
@@ -71,6 +93,20 @@ def test_options_add_terms_organizations_and_places():
         masked(text, mask_terms=("project falcon",), mask_organizations=True, mask_places=True)
         == "[Hidden] runs at [Organization] in [Place]."
     )
+
+
+@pytest.mark.parametrize(
+    ("term", "text", "expected"),
+    [
+        ("O'Brien Labs", "At O’Brien labs.", "At [Hidden]."),
+        ("Café Müller", "At Cafe Muller.", "At [Hidden]."),
+        ("X-15", "Two X15s flew.", "Two [Hidden] flew."),
+        ("42", "Take 42 of 1423.", "Take [Hidden] of 1423."),
+        ("person", "[Person 1] is a person.", "[Person 1] is a [Hidden]."),
+    ],
+)
+def test_a_term_is_masked_however_it_is_written(term, text, expected):
+    assert masked(text, mask_terms=(term,)) == expected
 
 
 def test_a_source_loses_credentials_and_known_names():

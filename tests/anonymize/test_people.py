@@ -55,6 +55,60 @@ def test_terms_named_after_people_stay():
     assert text == "[Person 1] held the Allen key and quoted Bayes' theorem."
 
 
+def test_a_masked_person_does_not_hide_in_a_term():
+    text = masked("Have Priya/P transform it and give Allen/P keys.", "Priya/P and Allen/P agree.")
+    assert (
+        text
+        == "Have [Person 1] transform it and give [Person 2] keys. [Person 1] and [Person 2] agree."
+    )
+
+
+def test_similar_names_are_different_people():
+    text = masked("Jason,/P Mason,/P Carl,/P Carol,/P Daniel/P and Daniela/P met.")
+    assert text.count("[Person") == 6
+    assert "[Person 6]" in text
+
+
+def test_a_spelled_out_name_is_masked_and_code_is_not():
+    text = masked("Eric/P Kowalski,/P K-O-W-A-L-S-K-I, wrote numeric_utils.")
+    assert text == "[Person 1], [Person 1], wrote numeric_utils."
+
+
+def test_no_mask_runs_from_one_speaker_into_the_next():
+    talk = tagged("Call me, plan B.", "Raj/P says 450.", "500.", "475.")
+    result = anonymize([spoken_by(talk, "A", "B", "A", "B")])[0].transcript
+    assert result.text == "Call me, plan B. [Person 1] says 450. 500. 475."
+
+
+def test_speakers_with_a_role_a_firm_or_an_initial_stay_apart():
+    labels = (
+        "Project Manager, Ines Duarte",
+        "Acme Corp - Al Wu",
+        "Acme Corp - Bo Li",
+        "Chris L",
+        "Chris M",
+        "Mr. Judge",
+    )
+    result = anonymize([spoken_by(tagged(*["Yes."] * 6), *labels)])[0].transcript
+    assert [s.speaker for s in result.sentences] == [f"[Person {n}]" for n in range(1, 7)]
+
+
+def test_keeping_a_name_keeps_nobody_else():
+    assert masked("Dr. Taylor/P is ill.", keep_names=("Taylor Swift",)) == "Dr. [Person 1] is ill."
+    talk = spoken_by(tagged("Yes."), "Sam Rivera / Priya Nair")
+    (result,) = anonymize([talk], AnonymizeOptions(keep_names=("Sam Rivera",)))
+    assert result.transcript.sentences[0].speaker == "Sam Rivera"
+
+
+def test_a_name_in_brackets_is_no_label():
+    assert masked("My neighbour [Daniel]/P came.") == "My neighbour [[Person 1]] came."
+
+
+def test_the_speech_shows_that_a_title_is_no_name():
+    (result,) = anonymize([tagged("Halve the plums.", title="Plums")])
+    assert (result.transcript.title, result.names) == ("Plums", {})
+
+
 def test_labels_in_the_input_are_not_given_out_again():
     assert masked("[Person 2] met Ana./P") == "[Person 2] met [Person 3]."
 
@@ -81,6 +135,10 @@ def test_historical_figures_under_discussion_stay(text):
         "I'm Isaac/P Newton/P and I teach the laws of motion and gravity.",
         "Thanks, Freud,/P that is a famous theory of the unconscious.",
         "Newton,/P can you explain force, mass and acceleration?",
+        "It's me, Charles/P Darwin,/P with a famous theory of evolution.",
+        "Charles/P Darwin/P is on sick leave this week.",
+        "Charles/P Darwin/P proposed evolution by selection. Good point, Darwin./P",
+        "Isaac/P Newton/P discovered gravity in 1687, and Mrs. Newton/P has your forms.",
         "Tessa/P Newton/P teaches force, mass and acceleration, as Newton/P said.",
     ],
 )
@@ -91,8 +149,8 @@ def test_a_private_person_with_a_famous_name_is_masked(text):
 
 
 def test_a_first_name_beside_a_historical_figure_is_masked():
-    text = masked("Sigmund/P Freud/P and Charles/P Darwin/P are next.", "Charles/P has the notes.")
-    assert text == "Sigmund Freud and Charles Darwin are next. [Person 1] has the notes."
+    text = masked("Charles/P Darwin/P proposed evolution.", "Charles/P has the notes.")
+    assert text == "Charles Darwin proposed evolution. [Person 1] has the notes."
 
 
 def test_names_can_be_kept():
@@ -112,12 +170,12 @@ def test_speakers_are_masked_whatever_their_name_and_roles_stay():
 def test_title_chapters_and_warnings_share_the_labels():
     talk = tagged(
         "Ask Ngozi/P about it.",
-        title="Grouting With Ngozi Adeyemi",
+        title="GROUTING WITH NGOZI ADEYEMI",
         chapters=(Chapter("Questions from Mateusz Kowalczyk", 0, 9),),
         warnings=("Track 2 (ngozi) was used.",),
     )
     (result,) = anonymize([talk])
-    assert result.transcript.title == "Grouting With [Person 1]"
+    assert result.transcript.title == "GROUTING WITH [Person 1]"
     assert result.transcript.chapters[0].title == "Questions from [Person 2]"
     assert result.transcript.warnings == ("Track 2 ([Person 1]) was used.",)
     assert result.names["[Person 2]"] == ("Mateusz Kowalczyk",)
@@ -126,7 +184,7 @@ def test_title_chapters_and_warnings_share_the_labels():
 def test_a_summary_loses_names_that_came_back_or_were_made_up():
     (known,) = anonymize([tagged("Sam/P Rivera/P says Freud/P believed in the unconscious.")])
     summary = Summary(
-        "Rivera explains Freud to Jennifer Walsh.", (Point("[Person 1] gives sam@example.com."),)
+        "Rivera explains Freud to Jennifer Freud.", (Point("[Person 1] gives sam@example.com."),)
     )
     (result,) = anonymize_summaries([summary], [known])
     assert result.text == "[Person 1] explains Freud to [Person 2]."

@@ -13,6 +13,7 @@ from vidgist.stages.tagging.tagger import Tags
 GOOD = [
     "Dr. Lee uses version 3.5 of node.js, i.e. the old one, in the U.S. office.",
     'She asked, "Is C++ faster?" and nobody knew.',
+    "Let x be i plus one in the US, UK, EU AND UAE.",
     "Run git add . before you commit!",
     "It weighs approx. 5 kg; see https://example.com/a.b for more.",
 ]

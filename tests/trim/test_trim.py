@@ -48,6 +48,12 @@ def test_a_closing_cut_leaves_a_whole_sentence(sentence, left):
     assert result.kept[-1].text == left
 
 
+def test_content_between_a_long_sponsor_read_and_the_edge_stays():
+    read = "<sponsor> " + "Buy it now and save a lot. " * 9 + "</>"
+    (result,) = trim([tagged("Turn off the water first.", read, "Then unscrew the old trap.")])
+    assert result.text == "Turn off the water first. Then unscrew the old trap."
+
+
 def test_a_recording_that_is_all_greeting_is_kept():
     (result,) = trim([tagged("<intro> Hello everyone. </>", "<outro> Goodbye now. </>")])
     assert result.text == "Hello everyone. Goodbye now."

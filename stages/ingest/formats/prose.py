@@ -5,9 +5,10 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
+from vidgist.stages.core.spelling import MASK
 from vidgist.stages.core.transcript import Seconds
 from vidgist.stages.ingest.cues import CLOCK, Cue, Piece, clock_seconds, likely_end
-from vidgist.stages.ingest.markup import MASK, plain
+from vidgist.stages.ingest.markup import plain
 from vidgist.stages.ingest.speakers import looks_like_name
 
 _STAMP = rf"[\[(]?(?P<start>{CLOCK})(?: ?[-–] ?(?P<end>{CLOCK}))?[\])]?"
