@@ -22,7 +22,8 @@ _SCHOLARLY_WORD = any_of("""
     theor(?:y|ies|i[sz]ed), centur(?:y|ies), 1\\d\\d\\ds?, b\\.?c, ancient, believed, argued,
     proposed, discover(?:ed|y), invented, coined, famous(?:ly)?, histor\\w+, philosoph\\w+, died,
     born, pondered, pioneer\\w*, described, wrote, founded, formulated, studied, published,
-    observed, painted, composed
+    observed, painted,
+    invaded, conquered, ruled, composed
 """)
 _SCHOLARLY = any_case(rf"\b{_SCHOLARLY_WORD}\b")
 _RESULT = any_case(
@@ -71,9 +72,11 @@ def is_historical(person: Person) -> bool:
         around = mention.passage.atoms[start:stop]
         stems.update(atom.key[:STEM_LENGTH] for atom in around if atom.key not in name)
         scholarly.update(_SCHOLARLY.findall(f"{mention.before(60)} {mention.after(60)}".lower()))
+    is_doer = any(_SCHOLARLY.match(mention.after(30).lstrip()) for mention in person.mentions)
     for figure in figures:
         on_topic = len(stems & figure.topics)
         evidence = on_topic + min(len(scholarly), 1 if figure.is_common else 2)
+        evidence += is_doer and len(figures) == 1 and (on_topic > 0 or not figure.is_common)
         evidence += 2 * _is_about(person.mentions[0].passage, figure.topics)
         if evidence >= _EVIDENCE_NEEDED[figure.is_full, figure.is_common]:
             return True

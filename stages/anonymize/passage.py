@@ -61,7 +61,13 @@ class Passage:
     def person(self) -> list[float]:
         """For each atom, the chance that it is part of a person's name."""
         by_word = self.chances[:, Entity.PERSON].tolist()
-        return [by_word[atom.word] for atom in self.atoms]
+        # In "Olu—he", the tagger's one verdict cannot be for both.
+        return [
+            0.0
+            if "—" in self.words[atom.word] and is_mostly_a_word(atom.text)
+            else by_word[atom.word]
+            for atom in self.atoms
+        ]
 
     @cached_property
     def stems(self) -> Counter[str]:

@@ -19,8 +19,8 @@ _LEAD_IN = any_of("""
     (?:i|we)(?:'ll| will)? (?:just )?(?:ask|asked|told|met|called|(?:spoke|talked) (?:to|with))
 """)
 _INTRODUCED = any_case(
-    rf"\b(?:{_LEAD_IN}|(?:my|our(?! old)|your|today['’]s) (?:\w+ )?{_RELATION}(?: today| here)?(?: is)?)"
-    r"[,:.]? (?:(?:dr|professor)\.? )?$"
+    rf"\b(?:{_LEAD_IN}|(?:my|our(?! old)|your|today['’]s) (?:\w+ )?{_RELATION}"
+    r"(?: today| here)?(?: is)?)[,:.]? (?:(?:dr|professor)\.? )?$"
 )
 _PRESENTED = any_case(r"(?:^|[.,?!]\s)(?:and |so )?(?:this is|here['’]s|it['’]s) $")
 _FOLLOW_UP = any_of("""

@@ -20,7 +20,7 @@ from vidgist.stages.tagging.labels import Entity
 
 _PERSON_LABEL = re.compile(r"\[Person (\d{1,6})\]")
 _ENTITY_FOUND = 0.3
-_SPELLED_OUT = re.compile(r"(?<![\w'’])[^\W\d_](?:(?:-|[.,]? |\.)[^\W\d_](?![\w'’])){2,}")
+_SPELLED_OUT = re.compile(r"(?<![\w'’])[^\W\d_](?:(?:[-. ]|, |\. (?!I ))[^\W\d_](?![\w'’])){2,}")
 
 
 class Masks:

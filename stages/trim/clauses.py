@@ -33,7 +33,9 @@ _DANGLING = re.compile(
 _SUBORDINATE = re.compile(r"(?:(?:and|so|but) )?(?:if|when|once|whether|to|for|as|because) ")
 _TOPIC = re.compile(
     r"\b(?:how to|(?:talk|talking|learn|learning) (?:to you |with you |a little |bit |today )*about"
-    r"|(?:show|showing|teach|teaching) you|today's (?:topic|recipe|lesson|subject|project))\b"
+    r"|(?:show|showing|teach|teaching) you|today's (?:topic|recipe|lesson|subject|project)"
+    r"|(?:lecture|tutorial|lesson|course|webinar|video)(?: \w+)? (?:on|about)(?! behalf| expert)"
+    r"|lecture \w+ \w+ \w+)\b"
     r"(?! (?:our|my|today's) sponsor)"
 )
 

@@ -118,6 +118,7 @@ def test_labels_in_the_input_are_not_given_out_again():
     [
         "Freud/P believed that the unconscious drives us.",
         "Jean/P Piaget/P watched children play, and Piaget/P took notes.",
+        "Newton/P described gravity.",
         "Newton/P showed that force is mass times acceleration.",
     ],
 )
