@@ -15,8 +15,7 @@ from vidgist.stages.core.spelling import CODE, TITLES
 # A missed name costs far more than a masked word, so the bars are low.
 _FOUND = 0.25
 CERTAIN = 0.9
-_LEAST_MEAN = 0.1
-"""Over all occurrences of a word. Below it, one doubtful hit does not mask the topic throughout."""
+_OFTEN = 3
 _SUPPORTED = 0.04
 """Enough for a word beside a name, or one that is a name elsewhere or is spelled like one."""
 SIMILAR = 80
@@ -66,12 +65,7 @@ def find_mentions(passages: Sequence[Passage], known: Collection[tuple[str, ...]
     for passage in passages:
         for atom, chance in zip(passage.atoms, passage.person, strict=True):
             chances[atom.key].append(chance)
-    believed = {
-        key
-        for key, seen in chances.items()
-        if max(seen) >= _FOUND
-        and (is_ordinary(key) or max(seen) >= CERTAIN or fmean(seen) >= _LEAST_MEAN)
-    }
+    believed = {key for key, seen in chances.items() if _is_believed(key, seen)}
     flags = [_first_sight(passage, believed) for passage in passages]
     names = {*known, *(mention.keys for mention in chain(*map(runs, passages, flags)))}
     spread = _Spread(names)
@@ -79,6 +73,14 @@ def find_mentions(passages: Sequence[Passage], known: Collection[tuple[str, ...]
         spread.over(passage, flagged)
         _widen(passage, flagged)
     return list(chain(*map(runs, passages, flags)))
+
+
+def _is_believed(key: str, chances: list[float]) -> bool:
+    """One doubtful hit among many plain uses must not mask a recording's topic throughout."""
+    if len(chances) < _OFTEN or fmean(chances) >= _FOUND:
+        return max(chances) >= _FOUND
+    # An everyday word is masked only where it looks like a name, so less is at stake.
+    return max(chances) >= (0.5 if is_ordinary(key) else CERTAIN)
 
 
 def _first_sight(passage: Passage, believed: set[str]) -> list[bool]:

@@ -27,7 +27,7 @@ def train(
     data: Annotated[Path, typer.Argument(help="Holds spoken_cased, how2, qmsum and ner.")],
     out: Annotated[Path, typer.Option(help="For the weights, the checkpoint and the labels.")],
     wordnet: Annotated[Path, typer.Option(help="WordNet 3 database.")] = Path("/usr/share/wordnet"),
-    steps: int = 4000,
+    steps: int = 4400,
 ) -> None:
     out.mkdir(parents=True, exist_ok=True)
     sources = Sources(data, wordnet, out)

@@ -4,6 +4,7 @@ import random
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from vidgist.stages.core.spelling import TITLES, bare, split_clitic
@@ -26,6 +27,8 @@ CONTENT: Allowed = (Role.CONTENT,)
 _MAYBE_NOT_CONTENT = re.compile(
     r"sponsor|subscrib|patreon|\.com|promo|^welcome$|^listening$|^itunes$|^episode$|^trial$"
 )
+# Products that the teacher takes for people.
+_NOT_PEOPLE = frozenset((Path(__file__).parent / "not_people.txt").read_text("utf-8").split())
 _PLACEHOLDER = re.compile(r"\{(first|last|full)(\d?)\}")
 
 
@@ -77,6 +80,8 @@ def from_teacher(words: list[str], scores: teacher.Scores) -> list[Labelled]:
         entity: Allowed = ()
         if stem.lower() in TITLES or stem in ("God", "Lord", "Gosh"):
             entity = (Entity.NONE,)
+        elif stem in _NOT_PEOPLE:
+            entity = NOT_PERSON
         elif person > 0.6 and usually > 0.5:
             entity = PERSON
             word = replace(word, case=(Case.TITLE,))

@@ -10,6 +10,7 @@ from vidgist.stages.core.spelling import TITLES, bare, split_clitic
 from vidgist.stages.tagging.labels import Case, Entity, Mark
 from vidgist.train.tagger import corpora, teacher
 from vidgist.train.tagger.labelled import (
+    NOT_PERSON,
     PERSON,
     Example,
     Labelled,
@@ -41,7 +42,9 @@ class Sources:
             )
             for name, found in corpora.cased_speech(data).items()
         }
-        self._mentions = _mentions([words for found in self._speech.values() for words in found])
+        documents = [words for found in self._speech.values() for words in found]
+        self._people = _mentions(documents, lambda word: word.entity == PERSON)
+        self._things = _mentions(documents, _is_named_thing)
         self._how2 = [read_written(words, cased=False) for words in corpora.punctuated_how2(data)]
         labels = {row["id"]: row for row in corpora.read_rows(HERE / "how2_labels.jsonl")}
         self._edges = [
@@ -61,7 +64,7 @@ class Sources:
         shares: dict[Callable[[random.Random], Example], float] = {
             self._any_speech: 20,
             self._bare_speech: 22,
-            self._mention: 13,
+            self._mention: 26,
             self._punctuated_how2: 3,
             self._how2_edge: 21,
             self._boilerplate: 8,
@@ -97,7 +100,7 @@ class Sources:
         return replace(example, words=words or example.words, is_spelled=True)
 
     def _mention(self, rng: random.Random) -> Example:
-        words, at = rng.choice(rng.choice(self._mentions))
+        words, at = rng.choice(rng.choice(rng.choice([self._people, self._things])))
         passage = words[max(at - rng.randint(6, 22), 0) : at + rng.randint(6, 18)]
         return Example(self._swap_names(passage, rng))
 
@@ -186,12 +189,18 @@ class Sources:
         return swapped
 
 
-def _mentions(documents: list[list[Labelled]]) -> list[list[tuple[list[Labelled], int]]]:
+def _is_named_thing(word: Labelled) -> bool:
+    return word.entity in (NOT_PERSON, (Entity.ORGANIZATION,)) and word.case == (Case.TITLE,)
+
+
+def _mentions(
+    documents: list[list[Labelled]], is_name: Callable[[Labelled], bool]
+) -> list[list[tuple[list[Labelled], int]]]:
     """Where each name occurs. Drawing by name keeps a show's hosts from crowding out the rest."""
     places: dict[str, list[tuple[list[Labelled], int]]] = {}
     for words in documents:
         for at, word in enumerate(words):
-            if word.entity == PERSON:
+            if is_name(word):
                 places.setdefault(bare(word.text), []).append((words, at))
     return [found for found in places.values() for _ in range(round(len(found) ** 0.6))]
 
