@@ -47,7 +47,7 @@ class People:
         return self._candidates[name]
 
     def sounding_like(self, key: str) -> list[Person]:
-        return list(self._by_sound.get(_sound(key)) or self._by_key.get(key.removesuffix("s"), ()))
+        return list(self._by_sound.get(_sound(key)) or self._by_key.get(key.removesuffix("s"), {}))
 
     def _add(self, name: Name) -> Person:
         person = Person(name)

@@ -129,4 +129,4 @@ def _run(runner: runtime.Runner, batch: list[_Window]) -> Iterator[NDArray[np.fl
     (logits,) = runner.run(tokens=tokens, positions=positions)
     for row, window in enumerate(batch):
         sums = np.add.reduceat(logits[row], window.bounds)[:-1]
-        yield sums / np.diff(window.bounds).astype(np.float32)[:, None]
+        yield (sums / np.diff(window.bounds)[:, None]).astype(np.float32)
