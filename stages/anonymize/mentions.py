@@ -13,7 +13,7 @@ from vidgist.stages.anonymize.passage import Passage, is_mostly_a_word, is_ordin
 from vidgist.stages.core.spelling import CODE, TITLES
 
 # A missed name costs far more than a masked word, so the bars are low.
-_FOUND = 0.25
+_FOUND = 0.12
 CERTAIN = 0.9
 _OFTEN = 3
 _SUPPORTED = 0.04
@@ -31,7 +31,7 @@ _NEVER = TITLES | set(
 )
 _PARTICLE = re.compile(r"van|von|der|den|de|del|della|di|da|dos|du|la|le|el|al|bin|ibn|ben|st|\w")
 _NAME_FOLLOWS = re.compile(r"(?:\bmy name(?: is|'s|’s)|\b(?:mr|mrs)\.?) $", re.IGNORECASE)
-_INITIAL = re.compile("[B-HJ-Z]")
+_INITIAL_OR_SUFFIX = re.compile("[B-HJ-Z]|[JjSs]r|II|III|IV|VI{1,3}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +77,7 @@ def find_mentions(passages: Sequence[Passage], known: Collection[tuple[str, ...]
 
 def _is_believed(key: str, chances: list[float]) -> bool:
     """One doubtful hit among many plain uses must not mask a recording's topic throughout."""
-    if len(chances) < _OFTEN or fmean(chances) >= _FOUND:
+    if len(chances) < _OFTEN or fmean(chances) >= 2 * _FOUND:
         return max(chances) >= _FOUND
     # An everyday word is masked only where it looks like a name, so less is at stake.
     return max(chances) >= (0.5 if is_ordinary(key) else CERTAIN)
@@ -106,10 +106,12 @@ def _widen(passage: Passage, flagged: list[bool]) -> None:
                 atom = passage.atoms[next_to]
                 bar = _SUPPORTED * (3 if is_mostly_a_word(atom.key) else 0.25)
                 is_likely = passage.person[next_to] >= bar and atom.key not in _NEVER
-                if flagged[next_to] or is_likely or _INITIAL.fullmatch(atom.text):
+                if flagged[next_to] or is_likely or _INITIAL_OR_SUFFIX.fullmatch(atom.text):
                     for part in (*particles, next_to):
                         flagged[part] = True
-                elif _PARTICLE.fullmatch(atom.key) and atom.text not in ("a", "I", "i"):
+                elif _PARTICLE.fullmatch(atom.key) and (
+                    atom.key not in "ai" or passage.text.startswith(".", atom.end)
+                ):
                     particles.append(next_to)
                 else:
                     break

@@ -10,7 +10,7 @@ _NEVER_FINAL = re.compile(r"e\.g|i\.e|vs|cf|approx|mt", re.IGNORECASE)
 _MAYBE_FINAL = re.compile(
     r"(?:[a-z]{1,2}\.)+[a-z]|etc|inc|ltd|co|corp|oz|lbs?|ft|tsp|tbsp|ave|jr|sr", re.IGNORECASE
 )
-_SENTENCE_OPENER = re.compile(r"(?:And|But|So|The|It|We|I|You|They|This|That|Now|Then|If|In)\b")
+_SENTENCE_OPENER = re.compile(r"(?i)(?:and|but|so|the|it|we|i|you|they|this|that|now|then|if|in)\b")
 
 # Punctuated speech has a mark every seven words, and hardly ever goes this far without one.
 _LONGEST_CLAUSE = 36
@@ -28,8 +28,10 @@ def ends_sentence(word: str, following: str) -> bool:
         return opener[:1].isupper() or (after[0] == "." and ".." not in after)
     if after != ".":
         return True
-    if _MAYBE_FINAL.fullmatch(core) or re.fullmatch("[A-HJ-Z]", core):
-        return _SENTENCE_OPENER.match(opener) is not None
+    if _MAYBE_FINAL.fullmatch(core) or re.fullmatch("[A-HJ-Za-hj-z]", core):
+        is_bare_letter = len(core) == 1 and core.islower()
+        # In cased text, a lower-case word shows that the sentence goes on.
+        return bool(_SENTENCE_OPENER.match(opener)) and (opener[0].isupper() or is_bare_letter)
     if core.lower() in ("no", "fig", "vol"):
         return not opener[:1].isdigit()
     return core.lower() not in TITLES and not _NEVER_FINAL.fullmatch(core)

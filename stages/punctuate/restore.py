@@ -15,7 +15,8 @@ from vidgist.stages.tagging.labels import Case, Entity, Mark
 from vidgist.stages.tagging.tagger import Tags
 
 _WRITTEN = {Mark.NONE: "", Mark.COMMA: ",", Mark.PERIOD: ".", Mark.QUESTION: "?"}
-_MARK_BIAS = np.array([0.0, 0.0, 0.0, 0.0], np.float32)
+_MARK_BIAS = np.array([0.0, 1.0, 1.25, 1.25], np.float32)
+"""A mark that could be either of two kinds would otherwise lose to no mark at all."""
 _PAUSE_WEIGHT = np.array([0.0, 1.0, 2.0, 2.0], np.float32)
 """What a second of silence adds to the log-odds of each mark."""
 _MAYBE_AN_END = 0.3

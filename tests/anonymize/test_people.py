@@ -45,6 +45,10 @@ def test_initials_and_particles_go_with_the_name_and_titles_stay():
     assert text == "Dr. [Person 1] met [Person 2]."
 
 
+def test_a_lower_case_initial_and_a_suffix_go_with_the_name():
+    assert masked("ask david/P a. clemen/P jr now") == "ask [Person 1] now"
+
+
 def test_a_name_that_is_also_a_word_stays_as_a_word():
     text = masked("Will/P and Mark/P came.", "I will mark it.", "Will it fit?")
     assert text == "[Person 1] and [Person 2] came. I will mark it. Will it fit?"
