@@ -65,7 +65,7 @@ def test_a_list_of_acronyms_is_not_shouting():
 
 def test_a_pause_decides_a_doubtful_sentence_end():
     chances = np.zeros((4, LABEL_COUNT), np.float16)
-    chances[:, COLUMNS[Mark]] = np.log([0.7, 0.02, 0.27, 0.01])
+    chances[:, COLUMNS[Mark]] = np.log([0.87, 0.02, 0.1, 0.01])
     words = (Word("stir", 0, 1), Word("well", 1, 2), Word("then", 3.5, 4), Word("wait", 4, 5))
     restored = restore(Transcript((Sentence(words),)), Tags(chances))
     assert [sentence.text for sentence in restored.sentences] == ["Stir well.", "Then wait."]
