@@ -24,7 +24,7 @@ lint: install .venv/extra-test
 
 bench: install .venv/extra-bench
 	@test -n "$(DATA)" || { echo "Name the data folder: make bench DATA=..." >&2; exit 2; }
-	$(BIN)/python benchmarks/transcribe.py $(DATA)
+	$(BIN)/python benchmarks/transcribe.py $(DATA)/audio_librispeech --model base small
 	$(BIN)/python benchmarks/cleaning.py $(DATA) --bert
 
 clean:

@@ -5,10 +5,10 @@ import hashlib
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from importlib.resources import files
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, StrictUndefined, Template
 
 from vidgist.render.common import clock, link, paragraphs, printable
 from vidgist.result import Result
@@ -18,7 +18,9 @@ from vidgist.stages.core.transcript import Chapter, Point, Sentence
 _AT_MASKS = re.compile(f"({MASK.pattern})")
 
 
-def page(result: Result) -> str:
+@cache
+def _template() -> Template:
+    """Compiling takes far longer than rendering, and a batch renders thousands."""
     template, style, script = (
         files(__package__).joinpath(f"page.{suffix}").read_text("utf-8")
         for suffix in ("html", "css", "js")
@@ -31,9 +33,15 @@ def page(result: Result) -> str:
         printable=printable,
         split_at_masks=lambda text: _AT_MASKS.split(printable(text)),
     )
+    script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    assets = {"style": style, "script": script, "script_hash": script_hash}
+    return environment.from_string(template, assets)
+
+
+def page(result: Result) -> str:
     sentences = result.transcript.sentences
     chapters = (result.summary.chapters if result.summary else ()) or result.transcript.chapters
-    markup = environment.from_string(template).render(
+    markup = _template().render(
         result=result,
         title=result.title or ("Summary" if result.summary else "Transcript"),
         duration=max((sentence.end or 0.0 for sentence in sentences), default=0.0),
@@ -41,9 +49,6 @@ def page(result: Result) -> str:
         paragraphs=_numbered(sentences),
         locate=_locator(sentences),
         link=partial(link, result.url),
-        style=style,
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
     return markup + "\n"
 
