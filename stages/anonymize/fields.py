@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from itertools import accumulate, compress, pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -31,7 +31,7 @@ def mask_transcripts(
     results = []
     for (transcript, tags), texts in zip(with_tags(transcripts, device), headings, strict=True):
         sentences = transcript.sentences
-        starts = [0, *accumulate(len(sentence.words) for sentence in sentences)]
+        starts = transcript.sentence_bounds
         changes = (one.speaker != other.speaker for one, other in pairwise(sentences))
         body = Passage(
             [word.text for word in transcript.words],
@@ -72,6 +72,9 @@ def mask_summaries(
         written.append([t for t in (*texts, *_chapter_texts(summary.chapters)) if t not in source])
     results = []
     for summary, known, read in zip(summaries, anonymized, _read(written, device), strict=True):
+        if not read:
+            results.append(summary)
+            continue
         _defer_to_transcript(read.values(), known)
         passages = add_entities(list(read.values()), known.options.spacy_pipeline)
         masked = _masked(read, Masks(passages, known.options, earlier=known))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Literal
 
 Seconds = float
@@ -76,6 +77,11 @@ class Transcript:
     def words(self) -> tuple[Word, ...]:
         """Every word, trimmed or not."""
         return tuple(word for sentence in self.sentences for word in sentence.words)
+
+    @property
+    def sentence_bounds(self) -> list[int]:
+        """Where each sentence starts in `words`, and then where the last one stops."""
+        return [0, *accumulate(len(sentence.words) for sentence in self.sentences)]
 
     @property
     def text(self) -> str:

@@ -36,11 +36,9 @@ _INNER_CAPITALS: dict[str, str] = {
 def restore(transcript: Transcript, tags: Tags) -> Transcript:
     mark_scores, cases = tags.of(Mark) + _MARK_BIAS, _choose_cases(tags)
     sentences: list[Sentence] = []
-    start = 0
-    for turn in transcript.sentences:
-        stop = start + len(turn.words)
+    bounds = pairwise(transcript.sentence_bounds)
+    for turn, (start, stop) in zip(transcript.sentences, bounds, strict=True):
         sentences += _restore_turn(turn, mark_scores[start:stop], cases[start:stop])
-        start = stop
     return replace(transcript, sentences=tuple(sentences))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate, groupby, pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +28,7 @@ _REASONS: dict[int, Reason] = {
 def mark_passages(transcript: Transcript, tags: Tags) -> Transcript:
     chances = np.exp(tags.of(Role))
     empty = 1 - chances[:, Role.CONTENT]
-    starts = [0, *accumulate(len(sentence.words) for sentence in transcript.sentences)]
+    starts = transcript.sentence_bounds
     placed = list(zip(starts, transcript.sentences, strict=False))
     means = [float(empty[start:stop].mean()) for start, stop in pairwise(starts)]
     # However much is removed beyond it, a sentence of plain content stops a cut.
