@@ -1,0 +1,7 @@
+"""Streams texts and their summaries from the files that corpora come in."""
+
+from vidgist.corpora.reading import read_corpus
+from vidgist.corpora.records import BadRow, Pair
+from vidgist.corpora.spelling import fingerprint, plain
+
+__all__ = ["BadRow", "Pair", "fingerprint", "plain", "read_corpus"]

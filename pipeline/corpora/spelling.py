@@ -1,0 +1,80 @@
+"""Brings the tokenized spellings of corpora back to the one that people write."""
+
+import hashlib
+import re
+import string
+import unicodedata
+
+_FINGERPRINT_LETTERS = 1000
+"""More than a series' opening, and fewer than are left of a text cut at 500 wordpieces."""
+_NOT_LETTERS = bytes(set(range(128)) - set(string.ascii_lowercase.encode()))
+
+_BRACKETS = {"lrb": "(", "rrb": ")", "lsb": "[", "rsb": "]", "lcb": "{", "rcb": "}"}
+_BRACKET = re.compile(r"-([lr][rsc]b)-", re.IGNORECASE)
+_QUOTATION = re.compile(r"`` ?| ?''(?!\w)")
+_SINGLE_QUOTATION = re.compile(r"` ([^`\n]{1,200}?) '(?!\w)")
+# Every pattern starts with a literal, which the engine finds several times as quickly.
+_CLITIC = re.compile(r" (?=(?:n['’]t|['’](?:s|m|re|ve|ll|d))\b(?!['’]))(?<=\w )", re.IGNORECASE)
+_HALF_WORD = re.compile(r" (?:(?=na\b)(?<=\b(?:[Gg]on|[Ww]an) )|(?=ta\b)(?<=\b[Gg]ot ))")
+_SPACE_BEFORE_MARK = re.compile(r" (?=[.,?!;:%)\]}]+(?:[\s\"']|$))")
+_SPACE_AFTER_MARK = re.compile(r" (?:(?<=[(\[{] )|(?<=[$£€] )(?=\d))")
+
+_WRITTEN = re.compile(r"[A-Z.,?!'’]")
+_BARE_CLITIC = re.compile(r" (n t|s|m|re|ve|ll|d|clock)\b")
+_PRONOUNS = frozenset("i you he she it we they that there who what".split())  # noqa: SIM905
+_MODALS = frozenset("could should would might must".split())  # noqa: SIM905
+_AUXILIARIES = frozenset(
+    "do does did is are was were has have had ca wo ai sha need".split()  # noqa: SIM905
+)
+_HOSTS = {
+    "n t": _AUXILIARIES | _MODALS,
+    "m": {"i"},
+    "re": {"you", "we", "they", "there", "who", "what"},
+    "ve": _PRONOUNS | _MODALS,
+    "d": _PRONOUNS,
+    "clock": {"o"},
+}
+"""After any other word these are a letter or a prefix: "vitamin d", "to re pot"."""
+_BEFORE_THE_LETTER_S = frozenset("the an letter size of and or u".split())  # noqa: SIM905
+
+
+def plain(text: str) -> str:
+    """Undo treebank tokenization and lost apostrophes. Line breaks and ordinary text stay.
+
+    "i 'm done , are n't i ?" becomes "i'm done, aren't i?", and "do n t" becomes "don't".
+    """
+    if not _WRITTEN.search(text):
+        return join_clitics(_BARE_CLITIC.sub(_with_apostrophe, text))
+    text = _BRACKET.sub(lambda found: _BRACKETS[found[1].lower()], text)
+    if "`` " in text:
+        text = _QUOTATION.sub('"', text)
+    text = _SINGLE_QUOTATION.sub(r"'\1'", text)
+    return _SPACE_AFTER_MARK.sub("", _SPACE_BEFORE_MARK.sub("", join_clitics(text)))
+
+
+def join_clitics(text: str) -> str:
+    """ "do n't" becomes "don't", and "gon na" "gonna"."""
+    return _HALF_WORD.sub("", _CLITIC.sub("", text))
+
+
+def _with_apostrophe(found: re.Match[str]) -> str:
+    clitic, end = found[1], found.start()
+    before = found.string[max(0, end - 10) : end].split()
+    if not before:
+        return found[0]
+    if clitic in _HOSTS:
+        is_clitic = before[-1] in _HOSTS[clitic]
+    else:
+        is_clitic = before[-1] not in _BEFORE_THE_LETTER_S
+    if not is_clitic:
+        return found[0]
+    return "n't" if clitic == "n t" else f"'{clitic}"
+
+
+def fingerprint(text: str) -> bytes:
+    """Equal for one text whatever its case, spacing, punctuation and digits, or if cut short."""
+    opening = _BRACKET.sub("", text[: 8 * _FINGERPRINT_LETTERS])
+    if not opening.isascii():
+        opening = "".join(filter(str.isalpha, unicodedata.normalize("NFKD", opening)))
+    letters = opening.lower().encode().translate(None, _NOT_LETTERS)[:_FINGERPRINT_LETTERS]
+    return hashlib.blake2b(letters or text.encode(errors="replace"), digest_size=16).digest()
