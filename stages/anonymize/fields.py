@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import compress, pairwise
+from typing import TypeVar
 
 import numpy as np
 
@@ -12,11 +13,12 @@ from vidgist.stages.anonymize.passage import Passage, keys_of
 from vidgist.stages.anonymize.recognizer import add_entities
 from vidgist.stages.anonymize.record import Anonymized, AnonymizeOptions
 from vidgist.stages.anonymize.recording import Masks
-from vidgist.stages.core.transcript import Chapter, Summary, Transcript
+from vidgist.stages.core.transcript import Chapter, Point, Summary, Transcript
 from vidgist.stages.tagging.labels import Entity
 from vidgist.stages.tagging.tagger import tag_words, with_tags
 
 Texts = dict[str, Passage]
+Prose = TypeVar("Prose", Summary, Chapter)
 
 _PLAINLY_A_WORD = 0.002
 
@@ -66,10 +68,12 @@ def mask_summaries(
 ) -> list[Summary]:
     written = []
     for summary, known in zip(summaries, anonymized, strict=True):
-        texts = [summary.text, *(point.text for point in summary.points)]
+        texts = [point.text for point in summary.statements]
+        texts += [] if summary.sentences else [summary.text]
+        texts += _chapter_texts(summary.chapters)
         source = known.transcript.text
         # What is quoted from the masked transcript was judged there, with more to go on.
-        written.append([t for t in (*texts, *_chapter_texts(summary.chapters)) if t not in source])
+        written.append([text for text in texts if text not in source])
     results = []
     for summary, known, read in zip(summaries, anonymized, _read(written, device), strict=True):
         if not read:
@@ -80,9 +84,11 @@ def mask_summaries(
         masked = _masked(read, Masks(passages, known.options, earlier=known))
         results.append(
             replace(
-                summary,
-                text=masked.get(summary.text, summary.text),
-                points=tuple(replace(p, text=masked.get(p.text, p.text)) for p in summary.points),
+                _masked_prose(summary, masked),
+                points=_masked_points(summary.points, masked),
+                steps=_masked_points(summary.steps, masked),
+                decisions=_masked_points(summary.decisions, masked),
+                actions=_masked_points(summary.actions, masked),
                 chapters=_masked_chapters(summary.chapters, masked),
             )
         )
@@ -142,13 +148,22 @@ def _masked(texts: Texts, masks: Masks) -> dict[str, str]:
 
 
 def _chapter_texts(chapters: Sequence[Chapter]) -> list[str]:
-    return [text for chapter in chapters for text in (chapter.title, chapter.text)]
+    return [text for c in chapters for text in (c.title, "" if c.sentences else c.text)]
 
 
 def _masked_chapters(chapters: Sequence[Chapter], masked: dict[str, str]) -> tuple[Chapter, ...]:
     return tuple(
-        replace(
-            each, title=masked.get(each.title, each.title), text=masked.get(each.text, each.text)
-        )
+        replace(_masked_prose(each, masked), title=masked.get(each.title, each.title))
         for each in chapters
     )
+
+
+def _masked_prose(prose: Prose, masked: dict[str, str]) -> Prose:
+    """A text that has sentences is joined from them again, so that the two agree."""
+    sentences = _masked_points(prose.sentences, masked)
+    text = " ".join(sentence.text for sentence in sentences) or masked.get(prose.text, prose.text)
+    return replace(prose, text=text, sentences=sentences)
+
+
+def _masked_points(points: Sequence[Point], masked: dict[str, str]) -> tuple[Point, ...]:
+    return tuple(replace(point, text=masked.get(point.text, point.text)) for point in points)

@@ -46,12 +46,25 @@ class Sentence:
 
 
 @dataclass(frozen=True, slots=True)
+class Point:
+    """A sentence of a summary, with the time of the passage that supports it."""
+
+    text: str
+    start: Seconds | None = None
+    end: Seconds | None = None
+    quoted: bool = False
+    """Whether these are the speaker's own words, and not a model's."""
+
+
+@dataclass(frozen=True, slots=True)
 class Chapter:
     title: str
     start: Seconds | None = None
     end: Seconds | None = None
     text: str = ""
     """The chapter's summary; empty for an uploader's chapter."""
+    sentences: tuple[Point, ...] = ()
+    """`text` sentence by sentence."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,17 +107,25 @@ class Transcript:
 
 
 @dataclass(frozen=True, slots=True)
-class Point:
-    text: str
-    start: Seconds | None = None
-    end: Seconds | None = None
-
-
-@dataclass(frozen=True, slots=True)
 class Summary:
     text: str
+    """The overview, or the answer to a query."""
     points: tuple[Point, ...] = ()
     chapters: tuple[Chapter, ...] = ()
+    sentences: tuple[Point, ...] = ()
+    """`text` sentence by sentence. Empty if `text` has no passage to point to."""
+    steps: tuple[Point, ...] = ()
+    """What a how-to tells its viewer to do, in order."""
+    decisions: tuple[Point, ...] = ()
+    actions: tuple[Point, ...] = ()
+    """What people in a meeting undertook, or were asked, to do."""
+
+    @property
+    def statements(self) -> tuple[Point, ...]:
+        """Every timed sentence, wherever it stands."""
+        in_chapters = (sentence for chapter in self.chapters for sentence in chapter.sentences)
+        lists = (*self.points, *self.steps, *self.decisions, *self.actions)
+        return (*self.sentences, *lists, *in_chapters)
 
 
 def spread_words(

@@ -33,6 +33,10 @@ def summarize(
     summarizer: str = DEFAULT_SUMMARIZER,
     device: str = "auto",
     points: int | None = None,
+    words: int | None = None,
+    checked: bool = True,
+    server: str | None = None,
+    query: str | None = None,
 ) -> list[Summary]:
     """Summarize what was kept of each transcript. `points` is how many key points to give."""
     from vidgist.stages.summarize.draft import make_draft
