@@ -1,0 +1,1 @@
+"""Scores summaries against references, beside the baselines that put a score in scale."""
