@@ -1,0 +1,1 @@
+"""A summary of many recordings as a whole."""
