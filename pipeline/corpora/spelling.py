@@ -1,18 +1,12 @@
 """Brings the tokenized spellings of corpora back to the one that people write."""
 
-import hashlib
 import re
-import string
-import unicodedata
-
-_FINGERPRINT_LETTERS = 1000
-"""More than a series' opening, and fewer than are left of a text cut at 500 wordpieces."""
-_NOT_LETTERS = bytes(set(range(128)) - set(string.ascii_lowercase.encode()))
 
 _BRACKETS = {"lrb": "(", "rrb": ")", "lsb": "[", "rsb": "]", "lcb": "{", "rcb": "}"}
-_BRACKET = re.compile(r"-([lr][rsc]b)-", re.IGNORECASE)
+BRACKET = re.compile(r"-([lr][rsc]b)-", re.IGNORECASE)
 _QUOTATION = re.compile(r"`` ?| ?''(?!\w)")
-_SINGLE_QUOTATION = re.compile(r"` ([^`\n]{1,200}?) '(?!\w)")
+_SINGLE_QUOTATION = re.compile(r"`(?<!\S`) ([^`\n]{1,200}?) '(?!\w)")
+_SPACED_QUOTATION = re.compile(r'"(?<!\S") ([^"\n]{1,300}) "(?!\S)')
 # Every pattern starts with a literal, which the engine finds several times as quickly.
 _CLITIC = re.compile(r" (?=(?:n['’]t|['’](?:s|m|re|ve|ll|d))\b(?!['’]))(?<=\w )", re.IGNORECASE)
 _HALF_WORD = re.compile(r" (?:(?=na\b)(?<=\b(?:[Gg]on|[Ww]an) )|(?=ta\b)(?<=\b[Gg]ot ))")
@@ -20,7 +14,12 @@ _SPACE_BEFORE_MARK = re.compile(r" (?=[.,?!;:%)\]}]+(?:[\s\"']|$))")
 _SPACE_AFTER_MARK = re.compile(r" (?:(?<=[(\[{] )|(?<=[$£€] )(?=\d))")
 
 _WRITTEN = re.compile(r"[A-Z.,?!'’]")
-_BARE_CLITIC = re.compile(r" (n t|s|m|re|ve|ll|d|clock)\b")
+_BARE_CLITIC = re.compile(r" (n t|t|s|m|re|ve|ll|d|clock)\b")
+_PRONOUN_AND_CLITIC = re.compile(
+    r" ((?<=\bi )m|(?:(?<=\bit )|(?<=\bthat )|(?<=\blet ))s|(?<=\bdon )t"
+    r"|(?:(?<=\bi )|(?<=\bwe )|(?<=\byou )|(?<=\bthey ))(?:re|ve|ll))(?= \w)"
+)
+"""Some punctuated transcripts have lost their apostrophes too. These cases leave no doubt."""
 _PRONOUNS = frozenset("i you he she it we they that there who what".split())  # noqa: SIM905
 _MODALS = frozenset("could should would might must".split())  # noqa: SIM905
 _AUXILIARIES = frozenset(
@@ -28,6 +27,7 @@ _AUXILIARIES = frozenset(
 )
 _HOSTS = {
     "n t": _AUXILIARIES | _MODALS,
+    "t": {f"{verb}n" for verb in _AUXILIARIES | _MODALS},
     "m": {"i"},
     "re": {"you", "we", "they", "there", "who", "what"},
     "ve": _PRONOUNS | _MODALS,
@@ -45,15 +45,17 @@ def plain(text: str) -> str:
     """
     if not _WRITTEN.search(text):
         return join_clitics(_BARE_CLITIC.sub(_with_apostrophe, text))
-    text = _BRACKET.sub(lambda found: _BRACKETS[found[1].lower()], text)
+    text = _PRONOUN_AND_CLITIC.sub(r"'\1", text)
+    text = BRACKET.sub(lambda found: _BRACKETS[found[1].lower()], text)
     if "`` " in text:
         text = _QUOTATION.sub('"', text)
     text = _SINGLE_QUOTATION.sub(r"'\1'", text)
+    text = _SPACED_QUOTATION.sub(r'"\1"', text)
     return _SPACE_AFTER_MARK.sub("", _SPACE_BEFORE_MARK.sub("", join_clitics(text)))
 
 
 def join_clitics(text: str) -> str:
-    """ "do n't" becomes "don't", and "gon na" "gonna"."""
+    """Join "do n't" and "gon na"."""
     return _HALF_WORD.sub("", _CLITIC.sub("", text))
 
 
@@ -69,12 +71,3 @@ def _with_apostrophe(found: re.Match[str]) -> str:
     if not is_clitic:
         return found[0]
     return "n't" if clitic == "n t" else f"'{clitic}"
-
-
-def fingerprint(text: str) -> bytes:
-    """Equal for one text whatever its case, spacing, punctuation and digits, or if cut short."""
-    opening = _BRACKET.sub("", text[: 8 * _FINGERPRINT_LETTERS])
-    if not opening.isascii():
-        opening = "".join(filter(str.isalpha, unicodedata.normalize("NFKD", opening)))
-    letters = opening.lower().encode().translate(None, _NOT_LETTERS)[:_FINGERPRINT_LETTERS]
-    return hashlib.blake2b(letters or text.encode(errors="replace"), digest_size=16).digest()
