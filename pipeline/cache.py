@@ -88,10 +88,11 @@ def file_state(path: Path) -> tuple[str, int, int, int]:
 
 @cache
 def code_version(package: str) -> str:
-    """A hash of the code and the weights in one of vidgist's packages."""
+    """A hash of the code and the weights in one of vidgist's packages or modules."""
     spec = find_spec(f"vidgist.{package}")
-    digest = hashlib.sha256()
-    for folder in (spec and spec.submodule_search_locations) or ():
+    assert spec and spec.origin
+    digest = hashlib.sha256(Path(spec.origin).read_bytes())
+    for folder in spec.submodule_search_locations or ():
         for path in sorted(Path(folder).rglob("*")):
             if path.is_file() and "__pycache__" not in path.parts[-2:]:
                 digest.update(path.read_bytes())

@@ -1,6 +1,6 @@
 """What one input turns into, and its JSON form."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,6 +21,8 @@ FORMAT_VERSION = 1
 Json = dict[str, Any]
 
 _NOTHING = Transcript(())
+_LISTS = ("sentences", "steps", "decisions", "actions")
+"""A summary's lists that are stored only when they hold something."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,8 @@ class Result:
     """Why the input failed, in which case the transcript is empty."""
     url: str | None = None
     """Where the recording can be watched, unless that address would give a name away."""
+    query: str | None = None
+    """The question that the summary answers, masked like the text."""
 
     @property
     def title(self) -> str | None:
@@ -78,6 +82,7 @@ class Result:
             "url": self.url,
             "language": self.language,
             "translated": self.translated,
+            **({"query": self.query} if self.query else {}),
             "summary": _summary_to_dict(self.summary) if self.summary else None,
             "chapters": [{"title": c.title, **_times(c)} for c in self.transcript.chapters],
             "sentences": sentences,
@@ -102,6 +107,7 @@ class Result:
                 timings=dict(data["timings"]),
                 error=data["error"],
                 url=data.get("url"),
+                query=data.get("query"),
             )
         except KeyError as error:
             raise InputError(f"this result lacks the key {error}") from error
@@ -118,24 +124,42 @@ def _passage(span: Sentence | Point | Chapter) -> Json:
     return {"text": span.text, **_times(span)}
 
 
+def _points_to_list(points: Sequence[Point]) -> list[Json]:
+    return [_passage(point) | ({"quoted": True} if point.quoted else {}) for point in points]
+
+
+def _filled_lists(holder: Summary | Chapter, names: Sequence[str]) -> Json:
+    return {name: _points_to_list(points) for name in names if (points := getattr(holder, name))}
+
+
 def _summary_to_dict(summary: Summary) -> Json:
     return {
         "text": summary.text,
-        "points": [_passage(point) for point in summary.points],
-        "chapters": [{"title": chapter.title, **_passage(chapter)} for chapter in summary.chapters],
+        "points": _points_to_list(summary.points),
+        "chapters": [
+            {"title": chapter.title, **_passage(chapter), **_filled_lists(chapter, ["sentences"])}
+            for chapter in summary.chapters
+        ],
+        **_filled_lists(summary, _LISTS),
     }
+
+
+def _points_from_list(entries: Sequence[Json]) -> tuple[Point, ...]:
+    return tuple(Point(e["text"], e["start"], e["end"], e.get("quoted", False)) for e in entries)
 
 
 def _summary_from_dict(data: Json) -> Summary:
     return Summary(
         data["text"],
-        tuple(Point(point["text"], point["start"], point["end"]) for point in data["points"]),
+        _points_from_list(data["points"]),
         tuple(map(_chapter_from_dict, data["chapters"])),
+        **{name: _points_from_list(data.get(name, ())) for name in _LISTS},
     )
 
 
 def _chapter_from_dict(data: Json) -> Chapter:
-    return Chapter(data["title"], data["start"], data["end"], data.get("text", ""))
+    sentences = _points_from_list(data.get("sentences", ()))
+    return Chapter(data["title"], data["start"], data["end"], data.get("text", ""), sentences)
 
 
 def _transcript_from_dict(data: Mapping[str, Any]) -> Transcript:

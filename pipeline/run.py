@@ -3,39 +3,35 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
 from vidgist import reading
 from vidgist.cache import Cache, Entry, code_version, make_key, model_version
-from vidgist.result import Result
+from vidgist.outcome import Outcome, conclude
+from vidgist.query import mask_queries
 from vidgist.settings import Settings
-from vidgist.source import Names, Source, differences, hide, hide_phone_numbers, phrases
+from vidgist.source import Names, Source, differences, hide, phrases
 from vidgist.stages import anonymize, ingest, punctuate, summarize, transcribe, trim
 from vidgist.stages.anonymize import Anonymized, mask_source
 from vidgist.stages.core.audio import Recording
-from vidgist.stages.core.errors import InputError, SettingsError, VidgistError
+from vidgist.stages.core.errors import InputError, SettingsError
 from vidgist.stages.core.transcript import Summary, Transcript
 from vidgist.steps import Item, Step, Task, explain, timed
 
+__all__ = ["Outcome", "Pipeline"]
+
 T = TypeVar("T")
+U = TypeVar("U")
 Entries = dict[Item, Entry[T]]
-
-
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    result: Result
-    name: str
-    """The source's name, masked even where the result keeps the user's own id."""
-    names: Names = field(default_factory=dict, repr=False)
-    failure: type[VidgistError] | None = None
 
 
 class Pipeline:
     """The stages under one set of settings. Nothing is loaded until a stage has work."""
 
     def __init__(self, settings: Settings, *, with_summary: bool) -> None:
+        settings.check_server()  # A copy of settings is not validated.
         self._settings = settings
         self._cache = Cache(settings.cache)
         self._with_summary = with_summary
@@ -78,15 +74,16 @@ class Pipeline:
             Anonymized,
             lambda transcripts: anonymize.anonymize(transcripts, masks, device=device),
         )
-        summarizer = settings.summarizer or summarize.DEFAULT_SUMMARIZER
-        summarize.check_summarizer(summarizer)
-        self._summarize: Step[Transcript, Summary] = Step(
+        self._summarizer = settings.summarizer or summarize.DEFAULT_SUMMARIZER
+        if not settings.server:
+            summarize.check_summarizer(self._summarizer)
+        shape = settings.points, settings.words, settings.check, settings.server
+        self._summarize: Step[tuple[Transcript, str], Summary] = Step(
             "summarize",
-            with_summary and (_code("summarize"), model_version(summarizer), settings.points),
+            with_summary
+            and (_code("summarize", "tagging"), model_version(self._summarizer), shape),
             Summary,
-            partial(
-                summarize.summarize, summarizer=summarizer, device=device, points=settings.points
-            ),
+            self._write,
         )
         self._anonymize_summary: Step[tuple[Summary, Anonymized], Summary] = Step(
             "anonymize",
@@ -96,11 +93,18 @@ class Pipeline:
                 [summary for summary, _ in pairs], [known for _, known in pairs], device=device
             ),
         )
+        self._anonymize_query: Step[tuple[str, Anonymized], str] = Step(
+            "anonymize",
+            (code_version("query"), self._anonymize.version),
+            str,
+            partial(mask_queries, device=device),
+        )
         self._cleaning_version = make_key(
             self._punctuate.version,
             settings.trim and self._trim.version,
             settings.anonymize and self._anonymize.version,
             self._summarize.version,
+            with_summary and settings.query and (settings.query, self._anonymize_query.version),
         )
 
     def run(
@@ -120,22 +124,31 @@ class Pipeline:
         if self._settings.trim:
             transcripts = self._trim.run(_tasks(transcripts), self._cache)
         masked: Entries[Anonymized] = {}
+        in_source: dict[Item, Names] = {}
         if self._settings.anonymize:
             masked = self._anonymize.run(_tasks(transcripts), self._cache)
+            in_source = self._names_in_sources(items, name_failures)
             # Filed by the masked text, a summary outlives a change that masks nothing new.
-            transcripts = {item: Entry.of(entry.value.transcript) for item, entry in masked.items()}
+            transcripts = {
+                item: Entry.of(_with_title_masked(entry.value, in_source[item]))
+                for item, entry in masked.items()
+            }
+        queries: Entries[str] = {}
         summaries: Entries[Summary] = {}
         if self._with_summary:
-            summaries = self._summarize.run(_tasks(transcripts), self._cache)
+            queries = dict.fromkeys(transcripts, Entry.of(self._settings.query or ""))
+            if self._settings.anonymize and self._settings.query:
+                queries = self._anonymize_query.run(_paired(queries, masked), self._cache)
+            summaries = self._summarize.run(_paired(transcripts, queries), self._cache)
             if self._settings.anonymize:
                 summaries = self._anonymize_summary.run(_paired(summaries, masked), self._cache)
-        in_source = self._names_in_sources(items, name_failures) if self._settings.anonymize else {}
         return [
-            _outcome(
+            conclude(
                 item,
-                transcripts[item].value if item in transcripts else None,
-                summaries[item].value if item in summaries else None,
-                masked[item].value if item in masked else None,
+                _value(transcripts, item),
+                _value(summaries, item),
+                _value(queries, item) or None,
+                _value(masked, item),
                 in_source.get(item),
             )
             for item in items
@@ -191,6 +204,26 @@ class Pipeline:
             self._cache.put(keys[item], transcripts[item])
         return transcripts
 
+    def _write(self, pairs: list[tuple[Transcript, str]]) -> list[Summary]:
+        """Summarize together the transcripts whose queries read the same once masked."""
+        groups: dict[str, dict[int, Transcript]] = {}
+        for index, (transcript, query) in enumerate(pairs):
+            groups.setdefault(query, {})[index] = transcript
+        written: dict[int, Summary] = {}
+        for query, group in groups.items():
+            summaries = summarize.summarize(
+                list(group.values()),
+                summarizer=self._summarizer,
+                device=self._settings.device,
+                points=self._settings.points,
+                words=self._settings.words,
+                checked=self._settings.check,
+                server=self._settings.server,
+                query=query or None,
+            )
+            written.update(zip(group, summaries, strict=True))
+        return [written[index] for index in range(len(pairs))]
+
     def _names_in_sources(self, items: list[Item], name_failures: bool) -> dict[Item, Names]:
         """A file can be named after someone who is never mentioned in it."""
         words = {
@@ -225,14 +258,23 @@ def _tasks(entries: Entries[T]) -> list[Task[T]]:
     ]
 
 
-def _paired(
-    summaries: Entries[Summary], masked: Entries[Anonymized]
-) -> list[Task[tuple[Summary, Anonymized]]]:
-    def task(item: Item) -> Task[tuple[Summary, Anonymized]]:
-        summary, known = summaries[item], masked[item]
-        return Task(item, summary.digest + known.digest, lambda: (summary.value, known.value))
+def _paired(firsts: Entries[T], seconds: Entries[U]) -> list[Task[tuple[T, U]]]:
+    def task(item: Item) -> Task[tuple[T, U]]:
+        first, second = firsts[item], seconds[item]
+        content = first.digest + second.digest
+        return Task(item, content, lambda: (first.value, second.value), len(first.data))
 
-    return [task(item) for item in summaries]
+    return [task(item) for item in firsts if item in seconds]
+
+
+def _value(entries: Entries[T], item: Item) -> T | None:
+    return entries[item].value if item in entries else None
+
+
+def _with_title_masked(masked: Anonymized, in_source: Names) -> Transcript:
+    """A title often repeats the file's name, in which a name may be plainer."""
+    title = masked.transcript.title
+    return replace(masked.transcript, title=title and hide(title, in_source, masked.names))
 
 
 def _later(entry: Entry[T]) -> Callable[[], T]:
@@ -248,33 +290,3 @@ def _listening(item: Item, recording: Recording, cached: bool) -> Task[Recording
             sound.update(block.tobytes())
         content = make_key(sound.digest(), recording.title, recording.chapters, recording.warnings)
     return Task(item, content, lambda: recording, recording.duration or 1)
-
-
-def _outcome(
-    item: Item,
-    transcript: Transcript | None,
-    summary: Summary | None,
-    masked: Anonymized | None,
-    in_source: Names | None,
-) -> Outcome:
-    """`in_source` is None when anonymization is off. Credentials are hidden even then."""
-    source, known = item.source, masked.names if masked else {}
-
-    def mask(text: str, *, by_source: bool = True) -> str:
-        without_details = mask_source(text, None)
-        if in_source is None:
-            return without_details if "[Credentials]" in without_details else text
-        names = in_source if by_source else {}
-        return mask_source(hide(hide_phone_numbers(without_details), names, known), masked)
-
-    name = mask(source.name)
-    result = Result(name if source.id is None else source.id, timings=item.timings)
-    if item.error or transcript is None:
-        # Only a site's reply can repeat a part of the source. Our own words would be garbled.
-        message = str(item.error)
-        error = " ".join(mask(message, by_source=ingest.SITE_SAID in message).split())
-        return Outcome(replace(result, error=error), name, failure=type(item.error or InputError()))
-    title = transcript.title and hide(transcript.title, in_source or {}, known)
-    transcript = replace(transcript, title=title, tags="")
-    url = source.url if source.url and mask(source.url) == source.url else None
-    return Outcome(replace(result, transcript=transcript, summary=summary, url=url), name, known)

@@ -26,6 +26,9 @@ _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 _Texts = Annotated[
     tuple[_Text, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 ]
+_Question = Annotated[
+    _Text, Field(max_length=2000), AfterValidator(lambda text: " ".join(text.split()))
+]
 _File = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 
 _MASKS = ("mask_everyone", "mask_terms", "mask_organizations", "mask_places", "spacy_pipeline")
@@ -60,6 +63,10 @@ class Settings(BaseModel):
 
     summarizer: _Text | None = None
     points: Annotated[StrictInt, Field(ge=0)] | None = None
+    words: Annotated[StrictInt, Field(ge=1)] | None = None
+    query: _Question | None = Field(default=None, repr=False)
+    check: bool = True
+    server: _Text | None = None
 
     device: Annotated[str, Field(pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")] = "auto"
     cache: bool = True
@@ -85,6 +92,20 @@ class Settings(BaseModel):
 
         return check_language(language)
 
+    @field_validator("server")
+    @classmethod
+    def _complete_address(cls, server: str | None) -> str | None:
+        from vidgist.stages.summarize.server import base_url
+
+        return server and base_url(server)
+
+    def check_server(self) -> None:
+        """Refuse a server that would be sent unmasked text, or that has no model named."""
+        if self.server and not self.anonymize:
+            raise SettingsError("A server is sent only anonymized text: turn anonymization on.")
+        if self.server and not self.summarizer:
+            raise SettingsError("Name one of the server's models with --summarizer.")
+
     @model_validator(mode="wrap")
     @classmethod
     def _check(cls, values: Any, validate: Callable[[Any], Self]) -> Self:
@@ -95,6 +116,7 @@ class Settings(BaseModel):
         for name in (*_MASKS, "names_file"):
             if getattr(settings, name) and not settings.anonymize:
                 raise SettingsError(f"{name} has no effect while anonymization is off.")
+        settings.check_server()
         return settings
 
 
@@ -103,7 +125,7 @@ def _explain(error: ValidationError) -> str:
     fault = error.errors()[0]
     name = str(fault["loc"][0])
     if fault["type"] == "extra_forbidden":
-        if name.removeprefix("no_") in ("trim", "anonymize", "cache"):
+        if name.removeprefix("no_") in ("trim", "anonymize", "check", "cache"):
             return f"Unknown setting {name!r}: write {name.removeprefix('no_')} = false."
         close = difflib.get_close_matches(name.casefold(), Settings.model_fields, n=1)
         return f"Unknown setting {name!r}" + (f": did you mean {close[0]}?" if close else ".")

@@ -2,7 +2,7 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -22,9 +22,17 @@ _OPTIONS = {
     "summarizer": _option(
         str,
         "--summarizer NAME_OR_PATH",
-        f"One of {', '.join(SUMMARIZERS)}. Default: {DEFAULT_SUMMARIZER}.",
+        f"One of {', '.join(SUMMARIZERS)}, a hub model or a folder. Default: {DEFAULT_SUMMARIZER}.",
     ),
     "points": _option(int, "--points N", "How many key points. Default: by the length."),
+    "words": _option(int, "--words N", "A summary of about this many words, with no lists."),
+    "query": _option(str, "--query TEXT", "Answer this question instead."),
+    "check": _option(
+        bool, "--check/--no-check", "Check written sentences against the transcript. Default: on."
+    ),
+    "server": _option(
+        str, "--server URL", "Write on this OpenAI-compatible server. --summarizer names its model."
+    ),
     "asr_model": _option(
         str, "--asr-model NAME", f"A Whisper size, hub name or folder. Default: {DEFAULT_MODEL}."
     ),
@@ -57,14 +65,16 @@ _OPTIONS = {
 }
 
 
-def with_settings(command: Callable[..., None]) -> Callable[..., None]:
-    """Offer the shared options in place of the command's `settings` parameter."""
+def with_settings(
+    command: Callable[..., None], *, only: Collection[str] = _OPTIONS.keys()
+) -> Callable[..., None]:
+    """Offer the shared options, or `only` some, in place of the command's `settings` parameter."""
 
     @functools.wraps(command)
     def wrapper(**arguments: Any) -> None:
         from vidgist.settings import Settings
 
-        flags = {name: value for name in _OPTIONS if (value := arguments.pop(name)) is not None}
+        flags = {name: value for name in only if (value := arguments.pop(name)) is not None}
         config = flags.pop("config", None)
         settings = Settings(**flags) if config is None else Settings.load(Path(config), **flags)
         command(**arguments, settings=settings)
@@ -73,6 +83,7 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
     shared = [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=option)
         for name, option in _OPTIONS.items()
+        if name in only
     ]
     vars(wrapper)["__signature__"] = inspect.Signature([*own, *shared])
     wrapper.__annotations__ = {}

@@ -6,6 +6,7 @@ from urllib.parse import quote
 from vidgist.render.common import clock, link
 from vidgist.render.outline import Entry, outline
 from vidgist.result import Result
+from vidgist.stages.core.transcript import Seconds
 
 # Brackets stay readable, as in [Person 1], unless what follows would make them a link.
 _MARKUP = re.compile(r"[\\`*_<>|~$#]|&(?=#?\w+;)|(?<=\])[(\[:]|\[(?=[!^\[]|[ xX]\])")
@@ -24,8 +25,8 @@ def text(result: Result) -> str:
 
 def markdown(result: Result) -> str:
     document = outline(result)
-    blocks = [f"# {_escape(document.title)}"] if document.title else []
-    blocks += [f"> {_escape(warning)}" for warning in result.warnings]
+    blocks = [f"# {escape(document.title)}"] if document.title else []
+    blocks += [f"> {escape(warning)}" for warning in result.warnings]
     blocks += [_marked(entry, result.url) for entry in document.body]
     for heading, entries in document.lists.items():
         blocks += [f"## {heading}", "\n".join(f"- {_marked(e, result.url)}" for e in entries)]
@@ -41,15 +42,19 @@ def _listed(entry: Entry) -> str:
     return f"- {time}{_plain(entry)}"
 
 
+def timestamp(url: str | None, start: Seconds | None) -> str:
+    """A time in Markdown, linked to that moment if there is an address."""
+    time = clock(start)
+    if time and (address := link(url, start)):
+        return f"[{time}]({quote(address, safe='%/:=&?#+,@')})"
+    return time and f"`{time}`"
+
+
 def _marked(entry: Entry, url: str | None) -> str:
-    time = clock(entry.start)
-    if time and (address := link(url, entry.start)):
-        time = f"[{time}]({quote(address, safe='%/:=&?#+,@')})"
-    elif time:
-        time = f"`{time}`"
-    lead = entry.lead and f"**{_escape(entry.lead)}{':' if entry.text else ''}**"
-    return " ".join(filter(None, (time, lead, _escape(entry.text))))
+    time = timestamp(url, entry.start)
+    lead = entry.lead and f"**{escape(entry.lead)}{':' if entry.text else ''}**"
+    return " ".join(filter(None, (time, lead, escape(entry.text))))
 
 
-def _escape(text: str) -> str:
+def escape(text: str) -> str:
     return _BLOCK_START.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
