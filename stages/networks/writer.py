@@ -82,8 +82,8 @@ def blueprint(folder: Path, context: int) -> Blueprint:
     )
 
 
-def save_chat_format(destination: Path, folder: Path, context: int) -> None:
-    """Write down the tokenizer and the template's tokens before instruction, text and reply."""
+def save_chat_layout(destination: Path, folder: Path, context: int) -> None:
+    """Write down the tokenizer and the template's tokens before each turn of a short chat."""
     config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
     tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
     window = getattr(config, "sliding_window", None) or context
@@ -91,7 +91,7 @@ def save_chat_format(destination: Path, folder: Path, context: int) -> None:
         raise ModelError(f"a writer must be able to read {context} tokens at once")
     place = "REQUEST-GOES-HERE"
     chat = tokenizer.apply_chat_template(
-        [{"role": "system", "content": place}, {"role": "user", "content": place}],
+        [{"role": role, "content": place} for role in ("system", "user", "assistant", "user")],
         tokenize=False,
         add_generation_prompt=True,
         enable_thinking=False,

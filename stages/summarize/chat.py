@@ -1,9 +1,10 @@
 """Greedy replies from a local chat model, several at a time."""
 
 import json
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +13,14 @@ from tokenizers import Tokenizer
 from vidgist.stages.core import hub, prepared, progress, runtime
 from vidgist.stages.core.errors import ModelError
 from vidgist.stages.core.paging import release_file_pages
+from vidgist.stages.summarize.request import Request
 
 CONTEXT = 2048
 """The most tokens in a request and its reply together."""
 
 _FILES = ["*.safetensors", "*.json", "*.jinja", "tokenizer.model", "merges.txt"]
 _NETWORK = "vidgist.stages.networks.writer"
-_BATCH_TOKENS = 3072
+_BATCH_TOKENS = 6000
 _BATCH_ROWS = 16
 _TOKENS_PER_STEP = 512
 """Requests are read in steps of this size, which bounds the memory for activations."""
@@ -28,24 +30,19 @@ _TOKENS_PER_STEP = 512
 _OPENVINO = (("INFERENCE_PRECISION_HINT", "f32"), ("DYNAMIC_QUANTIZATION_GROUP_SIZE", "128"))
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
-    instruction: str
+@dataclass(slots=True)
+class _Reply:
+    request: Request
+    tokens: list[int]
     text: str
-    opening: str
-    """The first words of the reply, which the model continues."""
-    max_tokens: int
-    is_finished: Callable[[str], bool]
-    """Given the reply so far, whether to stop."""
-    next_words: tuple[str, ...] = ()
-    """If there are any, the opening goes on with one of these."""
+    is_done: bool = False
 
 
 class Chat:
     def __init__(self, model: str, device: str) -> None:
         _require_chat_model(model)
         folder = hub.fetch(model, _FILES)
-        job = prepared.Job(f"{_NETWORK}:save_chat_format", (folder, CONTEXT))
+        job = prepared.Job(f"{_NETWORK}:save_chat_layout", (folder, CONTEXT))
         (saved,) = prepared.prepare(job)
         self._layout = json.loads((saved / "chat.json").read_text("utf-8"))
         self._tokenizer = Tokenizer.from_file(str(saved / "tokenizer.json"))
@@ -66,8 +63,11 @@ class Chat:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
     def prompt(self, request: Request) -> list[int]:
-        parts = (request.instruction, request.text, request.opening)
-        framed = zip(self._layout["before"], parts, strict=True)
+        system, user, assistant, user_again, reply = self._layout["before"]
+        turns = [text for example in request.examples for text in example]
+        parts = (request.instruction, *turns, request.text, request.opening)
+        frames = (system, user, *[assistant, user_again] * len(request.examples))
+        framed = zip((*frames, reply), parts, strict=True)
         return [token for frame, part in framed for token in (*frame, *self.encode(part))]
 
     def reply(self, requests: Sequence[Request], label: str) -> list[str]:
@@ -79,46 +79,56 @@ class Chat:
             return []
         prompts = [self.prompt(request) for request in requests]
         fitting = [i for i, r in enumerate(requests) if len(prompts[i]) + r.max_tokens <= CONTEXT]
-        waiting = sorted(fitting, key=lambda index: -len(prompts[index]))
         replies: dict[int, str] = {}
         with progress.task(label) as update:
-            while waiting:
-                size = min(max(_BATCH_TOKENS // len(prompts[waiting[0]]), 1), _BATCH_ROWS)
-                batch, waiting = waiting[:size], waiting[size:]
+            for batch in _batches(requests, prompts, fitting):
                 texts = self._generate([requests[i] for i in batch], [prompts[i] for i in batch])
                 replies.update(zip(batch, texts, strict=True))
                 update(len(replies), len(requests))
         return [replies.get(index, "") for index in range(len(requests))]
 
+    def _whole_words(self, words: Sequence[str]) -> list[int]:
+        """The tokens of those words that have one to themselves."""
+        spellings = (self.encode(f" {word}") for word in words)
+        return [tokens[0] for tokens in spellings if len(tokens) == 1]
+
     def _generate(self, requests: Sequence[Request], prompts: Sequence[list[int]]) -> list[str]:
-        written = [self.encode(request.opening) for request in requests]
-        texts = [request.opening for request in requests]
-        active = list(range(len(requests)))
+        replies = [_Reply(r, self.encode(r.opening), r.opening) for r in requests]
+        avoided = [self._whole_words(request.avoided_words) for request in requests]
+        rows = list(range(len(requests)))
         with self._runner.session() as session:
             logits, real = _read(session, prompts)
             for row, request in enumerate(requests):
-                allowed = [self.encode(f" {word}")[0] for word in request.next_words]
-                logits[row, allowed] += 1000
+                logits[row, [self.encode(f" {word}")[0] for word in request.next_words]] += 1000
             while True:
-                following = logits.argmax(axis=1)
-                unfinished = []
-                for row, (index, token) in enumerate(zip(active, following.tolist(), strict=True)):
-                    if token in self._layout["stops"]:
-                        continue
-                    request = requests[index]
-                    written[index].append(token)
-                    texts[index] = self._tokenizer.decode(written[index])
-                    if len(written[index]) >= request.max_tokens:
-                        texts[index] += "…"
-                    elif not request.is_finished(texts[index]):
-                        unfinished.append(row)
-                if not unfinished:
-                    return texts
-                if len(unfinished) < len(active):
-                    session.keep(unfinished)
-                    active = [active[row] for row in unfinished]
-                real = np.pad(real[unfinished], ((0, 0), (0, 1)), constant_values=True)
-                logits = _advance(session, following[unfinished, None], real)
+                for scores, index in zip(logits, rows, strict=True):
+                    if not replies[index].is_done:
+                        scores[avoided[index]] = -np.inf
+                        self._extend(replies[index], scores)
+                going = [row for row, index in enumerate(rows) if not replies[index].is_done]
+                if not going:
+                    return [reply.text for reply in replies]
+                # Dropping a row copies the whole cache, so finished ones ride along for a while.
+                if len(going) <= len(rows) / 2:
+                    session.keep(going)
+                    rows, real = [rows[row] for row in going], real[going]
+                real = np.pad(real, ((0, 0), (0, 1)), constant_values=True)
+                following = np.array([replies[index].tokens[-1:] or [0] for index in rows])
+                logits = _advance(session, following, real)
+
+    def _extend(self, reply: _Reply, scores: NDArray[np.float32]) -> None:
+        request, stops = reply.request, self._layout["stops"]
+        if len(reply.text.split()) < request.least_words:
+            scores[stops] = -np.inf
+        token = int(scores.argmax())
+        if token in stops:
+            reply.is_done = True
+            return
+        reply.tokens.append(token)
+        reply.text = self._tokenizer.decode(reply.tokens)
+        reply.is_done = request.is_finished(reply.text)
+        if not reply.is_done and len(reply.tokens) >= request.max_tokens:
+            reply.text, reply.is_done = f"{reply.text}…", True
 
 
 def _require_chat_model(model: str) -> None:
@@ -127,6 +137,21 @@ def _require_chat_model(model: str) -> None:
     settings, template = (hub.fetch(model, names) / name for name in names)
     if not (template.exists() or (settings.exists() and b"chat_template" in settings.read_bytes())):
         raise ModelError(f"The model {model} has no chat template: a chat model is needed.")
+
+
+def _batches(
+    requests: Sequence[Request], prompts: Sequence[list[int]], indexes: Sequence[int]
+) -> Iterator[list[int]]:
+    """Prompts go together if they start alike, and are near enough in length to pad little."""
+    ordered = sorted(indexes, key=lambda i: (requests[i].instruction, -len(prompts[i])))
+    for _, group in groupby(ordered, key=lambda index: requests[index].instruction):
+        waiting = list(group)
+        while waiting:
+            longest = len(prompts[waiting[0]]) + requests[waiting[0]].max_tokens
+            most = min(max(_BATCH_TOKENS // longest, 1), _BATCH_ROWS)
+            size = math.ceil(len(waiting) / math.ceil(len(waiting) / most))
+            yield waiting[:size]
+            waiting = waiting[size:]
 
 
 def _read(
