@@ -1,8 +1,5 @@
 """Finds a table's columns, and turns a row into a source."""
 
-import math
-import os
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -14,8 +11,7 @@ from vidgist.source import Source
 from vidgist.stages.core.errors import InputError
 from vidgist.stages.ingest import is_url
 from vidgist.stages.ingest.markup import one_line
-
-MAX_ROW_CHARACTERS = 20_000_000
+from vidgist.tables.cells import NoColumnError, cell_text, headings_like, headings_named, is_missing
 
 # For each role, the most telling headings first. A heading may have words before these.
 _HEADINGS = {
@@ -34,12 +30,6 @@ _HEADINGS = {
     "path": ("path|file|file ?(path|name)",),
     "title": ("title", "video title"),
 }
-_PLAUSIBLE_HEADING = re.compile(r"[^,;\t|]{1,40}")
-_SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-class NoColumnError(InputError):
-    """These are not the headings that were looked for."""
 
 
 class Layout(NamedTuple):
@@ -59,9 +49,7 @@ def find_layout(headings: tuple[str, ...], columns: Columns) -> Layout:
     named = {"id": columns.id, "text": columns.text, "url": columns.url}
     for role, name in named.items():
         if name is not None:
-            matches = [heading for heading in headings if heading == name] or [
-                heading for heading in headings if _plain(heading) == _plain(name)
-            ]
+            matches = headings_named(name, headings)
             if not matches:
                 raise NoColumnError(f"There is no column {name!r}, as --{role}-column has it.")
             found[role] = _only(matches, role)
@@ -71,9 +59,7 @@ def find_layout(headings: tuple[str, ...], columns: Columns) -> Layout:
         is_settled = role in ("text", "url", "path") and (columns.text or columns.url)
         if found[role] or is_settled:
             continue
-        free = [h for h in headings if _PLAUSIBLE_HEADING.fullmatch(h) and h not in found.values()]
-        tiers = ([h for h in free if re.fullmatch(pattern, _plain(h))] for pattern in patterns)
-        matches = next(filter(None, tiers), [])
+        matches = headings_like(patterns, (h for h in headings if h not in found.values()))
         is_needed = role in ("id", "text") or (role == "url" and not found["text"])
         if len(matches) == 1 or (matches and is_needed):
             found[role] = _only(matches, role)
@@ -110,32 +96,13 @@ def row_source(row: Mapping[str, Any], columns: Columns, name: str, folder: Path
 
 
 def _with_id(source: Source, value: object) -> Source:
-    if _is_missing(value) or not (id := str(value)).strip():
+    if is_missing(value) or not (id := str(value)).strip():
         return source
     return replace(source, name=id[:200], id=id)
 
 
 def _cell(row: Mapping[str, Any], heading: str | None) -> str:
-    value = None if heading is None else row[heading]
-    if _is_missing(value):
-        return ""
-    if not isinstance(value, str | int | float | os.PathLike):
-        raise InputError(f"The row holds a {type(value).__name__} where text is expected.")
-    text = str(value).strip()
-    if len(text) > MAX_ROW_CHARACTERS:
-        raise InputError(f"The row is longer than the limit of {MAX_ROW_CHARACTERS:,} characters.")
-    if _SURROGATE.search(text):
-        raise InputError("The row is not valid Unicode. Save the table as UTF-8.")
-    return text
-
-
-def _is_missing(value: object) -> bool:
-    """pandas writes an empty cell as NaN."""
-    return value is None or (isinstance(value, float) and math.isnan(value))
-
-
-def _plain(heading: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading))).lower()
+    return "" if heading is None else cell_text(row[heading]).strip()
 
 
 def _only(matches: list[str], role: str) -> str:
