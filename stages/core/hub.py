@@ -51,6 +51,11 @@ def _require_weights(model: str, folder: Path, file_patterns: Sequence[str]) -> 
         raise ModelError(f"The model {model} has no weights in safetensors format.")
 
 
+def _names_pickles(file_patterns: Sequence[str]) -> bool:
+    """A caller that asks for these by name must load them with torch's `weights_only`."""
+    return any(pattern.endswith(".bin") for pattern in file_patterns)
+
+
 def _download(model: str, file_patterns: Sequence[str]) -> Path:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from huggingface_hub import constants, errors, snapshot_download
@@ -64,7 +69,7 @@ def _download(model: str, file_patterns: Sequence[str]) -> Path:
             folder = snapshot_download(
                 model,
                 allow_patterns=list(file_patterns),
-                ignore_patterns=PICKLED_WEIGHTS,
+                ignore_patterns=[] if _names_pickles(file_patterns) else PICKLED_WEIGHTS,
                 tqdm_class=_reporting_bar(update),
             )
     except errors.HFValidationError:

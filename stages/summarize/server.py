@@ -9,14 +9,12 @@ import time
 from collections.abc import Sequence
 from contextlib import closing
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import urlsplit
 
 from vidgist.stages.core import progress
 from vidgist.stages.core.errors import InputError, ModelError, SettingsError
-
-if TYPE_CHECKING:
-    from vidgist.stages.summarize.chat import Request
+from vidgist.stages.summarize.request import Request
 
 KEY_VARIABLE = "VIDGIST_API_KEY"
 """Not OPENAI_API_KEY, which would hand one service's key to any other server."""
@@ -57,7 +55,7 @@ class ServerChat:
         if not (self._key.isascii() and self._key.isprintable()):
             raise SettingsError(f"{KEY_VARIABLE} holds characters that a key cannot have.")
 
-    def reply(self, requests: Sequence["Request"], label: str) -> list[str]:
+    def reply(self, requests: Sequence[Request], label: str) -> list[str]:
         """Each reply, with "…" if it was cut short. `label` names the work on display."""
         replies: list[str] = []
         with progress.task(label) as update:
@@ -66,13 +64,13 @@ class ServerChat:
                 update(len(replies), len(requests))
         return replies
 
-    def _question(self, request: "Request") -> dict[str, Any]:
+    def _question(self, request: Request) -> dict[str, Any]:
         # Servers have no common way to continue a reply, so its opening is asked for.
         instruction = request.instruction
         if request.opening.strip():
             instruction += f' Begin your reply with "{request.opening.strip()}".'
         turns = [("system", instruction)]
-        for question, answer in getattr(request, "examples", ()):
+        for question, answer in request.examples:
             turns += [("user", question), ("assistant", answer)]
         turns.append(("user", request.text))
         return {
