@@ -10,7 +10,7 @@ from vidgist.source import Source
 from vidgist.stages.core.errors import InputError
 from vidgist.tables import READERS, read_rows
 from vidgist.tables.delimited import is_one_transcript
-from vidgist.tables.json_rows import first_record
+from vidgist.tables.json_records import first_record
 
 
 def is_table(path: Path, columns: Columns) -> bool:

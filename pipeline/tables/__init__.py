@@ -7,12 +7,14 @@ from pathlib import Path
 from vidgist.stages.core.errors import InputError
 from vidgist.tables.cells import ColumnFinder, Row
 from vidgist.tables.delimited import csv_rows
-from vidgist.tables.json_rows import json_rows
+from vidgist.tables.json_records import json_rows
 from vidgist.tables.lines import explaining, open_bytes, suffix_of
 
 
 def read_rows(path: Path, find_columns: ColumnFinder) -> Iterator[Row]:
     """Raises InputError where the rest of the file cannot be read."""
+    if suffix_of(path) not in READERS:
+        raise InputError(f"A table's name ends in one of {', '.join(READERS)}.")
     with explaining("table"):
         yield from READERS[suffix_of(path)](path, find_columns)
 
