@@ -1,5 +1,6 @@
 """Recordings laid end to end, so that a score can spread from a passage to those around it."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -46,6 +47,11 @@ class Index:
 
     def mean_around(self, values: Scores, reach: float) -> Scores:
         return self.around(values * self.lengths, reach) / self.around(self.lengths, reach)
+
+    def specificity(self, term: str) -> float:
+        """BM25's inverse document frequency, over blocks."""
+        holding = len(set(self.blocks[self._said.get(term, [])]))
+        return math.log((self.blocks[-1] + 2) / (holding + 0.5))
 
     def block_texts(self) -> list[str]:
         parts: list[list[str]] = [[] for _ in range(self.blocks[-1] + 1)]

@@ -15,6 +15,8 @@ ENCODER_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 Vectors = NDArray[np.float32]
 
 _BATCH = 16
+_MOST_REMEMBERED = 20_000
+"""Vectors are kept, so that a second question about a recording costs little."""
 _MOST_TOKENS = 512
 """Callers give a hundred words at most, so only a text of gibberish reaches this."""
 
@@ -28,9 +30,18 @@ class Encoder:
         self._tokenizer.encode_special_tokens = True
         blueprint = "vidgist.stages.networks.embedder:blueprint"
         self._runner = runtime.load(runtime.Network(blueprint, (folder,), "int8-dynamic"), device)
+        self._known: dict[str, Vectors] = {}
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """A unit vector for each of one or more texts."""
+        if len(self._known) > _MOST_REMEMBERED:
+            self._known = {}
+        known = self._known
+        if new := [text for text in dict.fromkeys(texts) if text not in known]:
+            known.update(zip(new, self._encode(new), strict=True))
+        return np.array([known[text] for text in texts])
+
+    def _encode(self, texts: Sequence[str]) -> Vectors:
         rows = [self._tokenizer.encode(text).ids for text in texts]
         order = np.argsort([len(row) for row in rows], kind="stable")
         batches = []

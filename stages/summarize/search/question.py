@@ -26,15 +26,16 @@ cover describe discuss discussion explain happen know learn made make mention pr
 show shown speak spoke spoken sum summarise summarize summary taught teach tell think thought told
 gist highlight idea message outline overview point purpose recap subject takeaway theme thing
 tl dr tldr topic concerning regarding according towards opinion view comment
+advice conclude conclusion detail instruction outcome step tip
 """
 _ASKING_STEMS = frozenset(map(stem, _ASKING.split()))
 
 # These name a kind of answer, which a recording can give without ever using the word.
 _KINDS = """
-action advice advise agree agreement answer argue attitude believe benefit conclude conclusion
-concern consensus decide decision detail disagree equipment example ingredient instruction issue
-item material method mistake outcome plan problem proposal propose reason recommend recommendation
-respond response result solution step suggest suggestion supplies tip tool
+action advise agree agreement answer argue attitude avoid believe benefit concern consensus decide
+decision disagree equipment example ingredient issue item material method mistake plan problem
+proposal propose reason recommend recommendation respond response result solution suggest
+suggestion supplies tool
 """
 _KIND_STEMS = frozenset(map(stem, _KINDS.split()))
 
@@ -44,8 +45,6 @@ _SPELLED = re.compile(r"\b(?:[A-Z][._]){2,}")
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    text: str
-    """Without the speakers that it names."""
     subject: dict[str, str]
     """The stems of the words that say what it is about, each with its spelling."""
     kinds: dict[str, str]
@@ -77,7 +76,6 @@ def read_question(query: str, speakers: Iterable[str]) -> Question:
     telling = [word for word in telling if word not in COMMON_WORDS and len(word) > 1] or telling
     spellings = {stem(word): word for word in telling}
     return Question(
-        " ".join(words),
         {term: word for term, word in spellings.items() if term not in _KIND_STEMS},
         {term: word for term, word in spellings.items() if term in _KIND_STEMS},
         frozenset(named),
