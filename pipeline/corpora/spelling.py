@@ -7,10 +7,11 @@ BRACKET = re.compile(r"-([lr][rsc]b)-", re.IGNORECASE)
 _QUOTATION = re.compile(r"`` ?| ?''(?!\w)")
 _SINGLE_QUOTATION = re.compile(r"`(?<!\S`) ([^`\n]{1,200}?) '(?!\w)")
 _SPACED_QUOTATION = re.compile(r'"(?<!\S") ([^"\n]{1,300}) "(?!\S)')
-# Every pattern starts with a literal, which the engine finds several times as quickly.
+# Each starts with the space and then looks back, since the engine finds a literal quickly.
 _CLITIC = re.compile(r" (?=(?:n['’]t|['’](?:s|m|re|ve|ll|d))\b(?!['’]))(?<=\w )", re.IGNORECASE)
+_LOOSE_APOSTROPHE = re.compile(r" (?<=\w )['’] (?=(?:s|t|m|re|ve|ll|d)\b)")
 _HALF_WORD = re.compile(r" (?:(?=na\b)(?<=\b(?:[Gg]on|[Ww]an) )|(?=ta\b)(?<=\b[Gg]ot ))")
-_SPACE_BEFORE_MARK = re.compile(r" (?=[.,?!;:%)\]}]+(?:[\s\"']|$))")
+_SPACE_BEFORE_MARK = re.compile(r" (?=(?:(?<=\d )%|[.,?!;:)\]}])[.,?!;:)\]}]{0,9}(?:[\s\"']|$))")
 _SPACE_AFTER_MARK = re.compile(r" (?:(?<=[(\[{] )|(?<=[$£€] )(?=\d))")
 
 _WRITTEN = re.compile(r"[A-Z.,?!'’]")
@@ -56,7 +57,7 @@ def plain(text: str) -> str:
 
 def join_clitics(text: str) -> str:
     """Join "do n't" and "gon na"."""
-    return _HALF_WORD.sub("", _CLITIC.sub("", text))
+    return _HALF_WORD.sub("", _CLITIC.sub("", _LOOSE_APOSTROPHE.sub("'", text)))
 
 
 def _with_apostrophe(found: re.Match[str]) -> str:

@@ -23,6 +23,7 @@ def test_tokenizations_come_to_one_spelling(tokenized):
     [
         ("i m sure we do n t\nthe dog s bowl", "i'm sure we don't\nthe dog's bowl"),
         ("you d think we won t at six o clock", "you'd think we won't at six o'clock"),
+        ("it ’ s late , don ’ t wait .", "it's late, don't wait."),
         ("-LRB- AP -RRB- It cost $ 5 , or 10 % .", "(AP) It cost $5, or 10%."),
         ("she said `` not ` that ' one '' .", "she said \"not 'that' one\"."),
         ('press " start " , then " stop " .', 'press "start", then "stop".'),
@@ -37,7 +38,7 @@ def test_marks_and_apostrophes_return(tokenized, written):
     [
         "Take vitamin D in size M, or try plan d with the letter s.",
         "take vitamin d in size m and re pot it in the u s",
-        "Say 'm' and 'll', then run `ls` in .NET with .5 of it.",
+        "Say 'm' and 'll', then run `ls` in .NET with .5 of a % b.",
         'He said "yes" and "no".\n\nThe dragon named Ed left \'em.',
     ],
 )
