@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from vidgist.api import summarize, transcribe
 
-# The function takes the subpackage's name here for good, because the subpackage is now imported.
-# Reach its modules with `from vidgist.batch.tables import ...`.
+# Each function takes its subpackage's name for good, because the subpackage is now imported. They
+# load the rest when called. Reach their modules with `from vidgist.batch.tables import ...`.
 from vidgist.batch import Failure, Report, batch
+from vidgist.evaluate import evaluate
 from vidgist.result import Result
 from vidgist.stages.core.errors import (
     DownloadError,
@@ -46,6 +47,7 @@ __all__ = [
     "SettingsError",
     "VidgistError",
     "batch",
+    "evaluate",
     "summarize",
     "transcribe",
 ]

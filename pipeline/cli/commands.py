@@ -7,7 +7,9 @@ import typer
 from typer import Argument, Option
 
 from vidgist.batch.options import STALL_TIMEOUT
+from vidgist.cli.evaluate import evaluate
 from vidgist.cli.options import with_settings
+from vidgist.cli.study import study
 from vidgist.render import FORMATS
 from vidgist.stages.core.errors import SettingsError
 
@@ -139,6 +141,10 @@ def batch(
     print_report(report)
     if report.failed:
         raise typer.Exit(FAILED)
+
+
+app.command()(evaluate)
+app.add_typer(study, name="study")
 
 
 @app.command()
