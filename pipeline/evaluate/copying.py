@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vidgist.cache import Cache, Entry, code_version, file_state, make_key, model_version
-from vidgist.corpora import Pair, read_corpus
+from vidgist.corpora import BadRow, Pair, read_corpus
+from vidgist.corpora.splits import split_of_file
 from vidgist.stages.core import progress
-from vidgist.stages.core.errors import InputError
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,22 +40,22 @@ def _search(training: str, texts: Sequence[str]) -> Copies:
     from vidgist.evaluate.nearest import nearest
 
     summaries: list[str] = []
-    causes: list[str] = []
+    bad_rows: list[BadRow] = []
+    # A file may be of any split. From a whole corpus, only the training split may be copied.
+    split = split_of_file(Path(training).name) or "train"
 
     def training_texts() -> Iterator[str]:
-        for row in read_corpus(training):
+        for row in read_corpus(training, split=split):
             if isinstance(row, Pair):
                 summaries.append(row.summary)
                 yield row.text
             else:
-                causes.append(row.cause)
-        if not summaries:
-            raise InputError(" ".join(["The training corpus holds no pairs.", *causes[:1]]))
+                bad_rows.append(row)
 
     neighbours = nearest(texts, training_texts())
     return Copies(
         best_constant(summaries),
         [summaries[place] for place, _ in neighbours],
         [cosine for _, cosine in neighbours],
-        len(causes),
+        len(bad_rows),
     )

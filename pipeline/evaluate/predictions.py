@@ -3,7 +3,7 @@
 import json
 import os
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -58,14 +58,15 @@ def read_predictions(path: Path) -> list[Prediction]:
 def align(
     found: Sequence[Prediction], pairs: Sequence[Pair], limit: int | None
 ) -> list[str | None]:
-    """The prediction for each pair within `limit`: by id if they share ids, else by order."""
+    """The prediction for each pair within `limit`: by id, else by summary, else by order."""
     wanted = pairs[:limit]
-    by_id: defaultdict[str, deque[Prediction]] = defaultdict(deque)
-    for row in found:
-        by_id[row.id].append(row)
+    if all(row == Prediction("") for row in found[len(pairs) :]):
+        found = found[: len(pairs)]  # Blank lines at the end.
     matched: Sequence[Prediction | None]
-    if any(pair.id in by_id for pair in pairs):
-        matched = [by_id[pair.id].popleft() if by_id[pair.id] else None for pair in wanted]
+    if {row.id for row in found} & {pair.id for pair in pairs}:
+        matched = _matched(found, wanted, lambda row: row.id)
+    elif all(row.summary for row in found):
+        matched = _matched(found, wanted, lambda row: fingerprint(row.summary))
     elif len(found) in (len(pairs), len(wanted)):
         matched = found[:limit]
     else:
@@ -77,9 +78,19 @@ def align(
         for row, pair in zip(matched, wanted, strict=True)
         if row and row.summary
     ]
-    if sum(agree) < len(agree) / 2:
-        raise InputError("The predictions were made for other pairs: their summaries differ.")
+    if not any(matched) or sum(agree) < len(agree) / 2:
+        raise InputError("The predictions are for other pairs: their ids or summaries differ.")
     return [row.prediction if row else None for row in matched]
+
+
+def _matched(
+    found: Sequence[Prediction], pairs: Sequence[Pair], key: Callable[[Prediction | Pair], object]
+) -> list[Prediction | None]:
+    """Rows that share a key are taken in their order."""
+    waiting: defaultdict[object, deque[Prediction]] = defaultdict(deque)
+    for row in found:
+        waiting[key(row)].append(row)
+    return [rows.popleft() if (rows := waiting[key(pair)]) else None for pair in pairs]
 
 
 def write_predictions(path: Path, pairs: Sequence[Pair], predictions: Sequence[str]) -> None:

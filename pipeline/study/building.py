@@ -18,7 +18,7 @@ from vidgist.settings import Settings
 from vidgist.stages.anonymize import AnonymizeOptions, anonymize
 from vidgist.stages.core.errors import InputError, SettingsError
 from vidgist.stages.core.transcript import Transcript
-from vidgist.study.drawing import blind, draw, even_sentences
+from vidgist.study.drawing import draw, even_sentences
 from vidgist.study.records import CRITERIA, HUMAN, KEY_FILE, PAGE_FILE, SCALE, Item, Key
 
 Location = str | os.PathLike[str]
@@ -91,7 +91,7 @@ def _disguised(items: Sequence[Item], settings: Settings) -> list[Item]:
         masked = anonymize(transcripts, AnonymizeOptions(**chosen), device=settings.device)
         transcripts = [one.transcript for one in masked]
     return [
-        item.model_copy(update={"text": blind(transcript.text)})
+        item.model_copy(update={"text": transcript.text.lower()})
         for item, transcript in zip(items, transcripts, strict=True)
     ]
 

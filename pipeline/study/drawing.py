@@ -11,8 +11,9 @@ from vidgist.evaluate.sentences import split_sentences
 from vidgist.render.common import printable
 from vidgist.study.records import HUMAN, Item
 
-_TYPEWRITER = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-"})
-_SPACED_HYPHEN = re.compile(r"(?<=\w) ?- ?(?=\w)")
+_TYPEWRITER = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": " - "})
+_SPACED_HYPHEN = re.compile(r"(?<=\w) -\s(?=\w)")
+_QUOTATION = re.compile(r'"([^"]*)"')
 _CLOSED = re.compile(r"[.?!…,;:-][\"')\]]*$")
 
 
@@ -47,9 +48,8 @@ def draw(systems: Mapping[str, Sequence[Prediction]], count: int, seed: int) -> 
 
 def even_sentences(text: str) -> list[str]:
     """Spelled one way, whether the text was typed, tokenized or generated."""
-    sentences = map(printable, split_sentences(plain(text.translate(_TYPEWRITER))))
+    if plain(text) != text:
+        text = _SPACED_HYPHEN.sub("-", plain(text))
+    text = _QUOTATION.sub(lambda quoted: f'"{quoted[1].strip()}"', text.translate(_TYPEWRITER))
+    sentences = map(printable, split_sentences(text))
     return [line if _CLOSED.search(line) else f"{line}." for line in sentences if line]
-
-
-def blind(text: str) -> str:
-    return _SPACED_HYPHEN.sub("-", text.lower())

@@ -73,5 +73,5 @@ def read_record(path: Path, kind: type[_Record], noun: str) -> _Record:
         raise InputError(f"The {noun} is not text.") from None
     except ValidationError as error:
         fault = error.errors()[0]
-        place = ".".join(map(str, fault["loc"])) or "the file"
-        raise InputError(f"The {noun} is not a study's: in {place}, {fault['msg']}.") from None
+        cause = ": ".join(filter(None, (".".join(map(str, fault["loc"])), fault["msg"])))
+        raise InputError(f"The {noun} is damaged, or is another kind of file ({cause}).") from None
