@@ -21,6 +21,7 @@ from vidgist.stages.core.errors import (
     SettingsError,
     VidgistError,
 )
+from vidgist.train import train
 
 if TYPE_CHECKING:
     from vidgist.settings import Settings
@@ -49,5 +50,6 @@ __all__ = [
     "batch",
     "evaluate",
     "summarize",
+    "train",
     "transcribe",
 ]

@@ -10,6 +10,7 @@ from vidgist.batch.options import STALL_TIMEOUT
 from vidgist.cli.evaluate import evaluate
 from vidgist.cli.options import with_settings
 from vidgist.cli.study import study
+from vidgist.cli.train import train
 from vidgist.render import FORMATS
 from vidgist.stages.core.errors import SettingsError
 
@@ -143,6 +144,7 @@ def batch(
         raise typer.Exit(FAILED)
 
 
+app.command()(train)
 app.command()(evaluate)
 app.add_typer(study, name="study")
 
@@ -159,7 +161,7 @@ def cache(
 
     if action not in ("show", "clear") or (models and action == "show"):
         raise SettingsError("Use `vidgist cache`, `vidgist cache clear` or `cache clear --models`.")
-    for part in ("results", "downloads", "models"):
+    for part in ("results", "corpora", "downloads", "models"):
         if action == "clear" and (models or part != "models"):
             clear(part)
         folder, size = usage(part)

@@ -60,11 +60,11 @@ def _load(model: str, folder: Path, changed: int, device: str) -> "Seq2Seq":
 class Seq2Seq:
     def __init__(self, model: str, folder: Path, device: str) -> None:
         config = _read_config(model)
-        self._network, self.tokenizer = _load_pretrained(model, folder, device)
+        self.network, self.tokenizer = _load_pretrained(model, folder, device)
         self.is_led = config.get("model_type") == "led"
         self.window: int = _first_of(config, _WINDOW_KEYS) or _USUAL_WINDOW
         """The most tokens in an input."""
-        self._longest_reply: int = _first_of(config, _REPLY_KEYS) or self.window
+        self.longest_reply: int = _first_of(config, _REPLY_KEYS) or self.window
         task = (config.get("task_specific_params") or {}).get("summarization", {})
         self._prefix = task.get("prefix", "summarize: " if "t5" in config["model_type"] else "")
         self._search = {"num_beams": task["num_beams"]} if "num_beams" in task else {}
@@ -108,7 +108,7 @@ class Seq2Seq:
     def _limits(self, input_tokens: int, words: int) -> tuple[int, int]:
         """The fewest and most tokens to write. Made to say more than it read, a model invents."""
         tokens = words * _TOKENS_PER_WORD
-        most = min(round(1.4 * tokens) + 16, self._longest_reply - 1)
+        most = min(round(1.4 * tokens) + 16, self.longest_reply - 1)
         # In steps of 16, so that short inputs can still share a batch.
         return min(round(0.7 * tokens), input_tokens // 32 * 16, most // 2), most
 
@@ -123,9 +123,9 @@ class Seq2Seq:
             is_global = torch.isin(ids, torch.tensor(list(global_tokens), dtype=ids.dtype))
             is_global[:, 0] = True
             padded["global_attention_mask"] = is_global.long()
-        with _quietly():
-            rows = self._network.generate(
-                **padded.to(self._network.device),
+        with quietly():
+            rows = self.network.generate(
+                **padded.to(self.network.device),
                 **self._search,
                 min_new_tokens=least,
                 max_new_tokens=most,
@@ -157,7 +157,7 @@ def _load_pretrained(model: str, folder: Path, device: str) -> tuple[Any, Any]:
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
     try:
-        with progress.task("Loading the writer"), _quietly():
+        with progress.task("Loading the writer"), quietly():
             tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
             # T5 overflows in float16. `weights_only` lets a .bin file hold tensors and no code.
             network, report = AutoModelForSeq2SeqLM.from_pretrained(
@@ -178,7 +178,8 @@ def _load_pretrained(model: str, folder: Path, device: str) -> tuple[Any, Any]:
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
+    """Keeps the warnings and progress bars of transformers off the terminal."""
     from transformers.utils import logging
 
     library: Any = logging

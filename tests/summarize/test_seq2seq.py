@@ -43,13 +43,13 @@ def tiny(tmp_path_factory):
 
 
 def watch(writer, monkeypatch):
-    calls, generate = [], writer._network.generate
+    calls, generate = [], writer.network.generate
 
     def recorded(**arguments):
         calls.append(arguments)
         return generate(**arguments)
 
-    monkeypatch.setattr(writer._network, "generate", recorded)
+    monkeypatch.setattr(writer.network, "generate", recorded)
     return calls
 
 
@@ -120,7 +120,7 @@ def folder(tiny, tmp_path):
 
 
 def test_older_weights_load_as_tensors_and_never_as_code(tiny, folder, tmp_path):
-    weights = seq2seq.load(tiny["pegasus"], "cpu")._network.state_dict()
+    weights = seq2seq.load(tiny["pegasus"], "cpu").network.state_dict()
     (folder / "model.safetensors").unlink()
     torch.save(weights, folder / "pytorch_model.bin")
     expected = seq2seq.rewrite(["Glue dries."], tiny["pegasus"], "cpu", 5)
