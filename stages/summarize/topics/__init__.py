@@ -33,15 +33,14 @@ def topic_starts(passages: Sequence[Passage]) -> list[int]:
     wanted = round(total_words / usual_words)
     if wanted <= 1:
         return [0]
-    odds = opening_odds(passages)
-    blocks = Blocks.of(passages, odds, usual_words / _BLOCKS_PER_TOPIC)
+    blocks = Blocks.of(passages, opening_odds(passages), usual_words / _BLOCKS_PER_TOPIC)
 
     words = blocks.stretch_words(_LONGEST_BLOCKS)
     scores = _likelihoods(blocks, usual_words)
-    scores += _OPENING_WEIGHT * odds[blocks.first_passages, None]
+    scores += _OPENING_WEIGHT * blocks.odds[:, None]
     scores -= _EVENNESS * np.log(words / usual_words) ** 2 + _DECISIVE * (words < SHORTEST_WORDS)
     if usual_words >= _SWALLOWS_DIGRESSIONS:
-        for stretch in find_digressions(blocks, most=wanted // 3):
+        for stretch in find_digressions(blocks, most=wanted // 2):
             scores[stretch] += _DECISIVE
             wanted += 1
 

@@ -21,6 +21,8 @@ class Blocks:
     """Tables of stretches hold, at [i, n], a value for the n + 1 blocks from block i."""
 
     first_passages: list[int]
+    odds: Floats
+    """How much each block's first passage reads like an opening."""
     words_before: Integers
     """For each block, and then for the end."""
     terms_before: Integers
@@ -37,12 +39,15 @@ class Blocks:
         edges = [0, *sorted(best.values()), len(passages)]
         numbers: dict[str, int] = {}
         terms = [numbers.setdefault(term, len(numbers)) for p in passages for term in p.terms]
-        return cls(edges[:-1], words_before[edges], terms_before[edges], np.array(terms, np.int64))
+        firsts, numbered = edges[:-1], np.array(terms, np.int64)
+        return cls(firsts, odds[firsts], words_before[edges], terms_before[edges], numbered)
 
     def __len__(self) -> int:
         return len(self.first_passages)
 
+    def after(self, longest: int) -> Integers:
+        """The block that follows each stretch. One that would run past the end stops there."""
+        return np.minimum(np.arange(len(self))[:, None] + np.arange(1, longest + 1), len(self))
+
     def stretch_words(self, longest: int) -> Integers:
-        """The length of each stretch. One that would run past the end stops there."""
-        ends = np.minimum(np.arange(len(self))[:, None] + np.arange(1, longest + 1), len(self))
-        return np.asarray(self.words_before[ends] - self.words_before[:-1, None])
+        return np.asarray(self.words_before[self.after(longest)] - self.words_before[:-1, None])

@@ -9,9 +9,11 @@ _FEWEST_WORDS = 200
 _NEARBY_TERMS = 1400
 _OWN_SHARE = 0.3
 """How much a digression's own terms count in predicting each of them."""
-_SHARPNESS = 2.4
-"""Higher takes in less of a digression's odd neighbours, and less of its own milder parts."""
-_EVIDENCE_NEEDED = 200
+_REPETITION_WEIGHT = 0.25
+_OPENING_WEIGHT = 0.15
+_CERTAIN_OPENING = 0.5
+"""The odds given to the recording's start and end, which are among the best that passages get."""
+_EVIDENCE_NEEDED = 75
 
 
 def find_digressions(blocks: Blocks, most: int) -> list[tuple[int, int]]:
@@ -22,7 +24,9 @@ def find_digressions(blocks: Blocks, most: int) -> list[tuple[int, int]]:
     words = blocks.stretch_words(_LONGEST_BLOCKS)
     # Small talk holds few terms, and would otherwise join the digression beside it for nothing.
     density = sizes / words * blocks.words_before[-1] / max(len(blocks.terms), 1)
-    evidence = sizes * density * np.maximum(strangeness - usual, 0) ** _SHARPNESS
+    evidence = sizes * density * np.maximum(strangeness - usual, 0) ** 2
+    odds = np.array([_CERTAIN_OPENING, *blocks.odds[1:], _CERTAIN_OPENING])
+    evidence *= np.exp(_OPENING_WEIGHT * (odds[:-1, None] + odds[blocks.after(_LONGEST_BLOCKS)]))
     evidence[words < _FEWEST_WORDS] = 0
     starts = blocks.words_before[:-1, None]
     ends = starts + words
@@ -65,7 +69,8 @@ def _strangeness(blocks: Blocks) -> tuple[Floats, Floats]:
         for context in (np.bincount(nearby, minlength=len(totals)), totals):
             outside += 0.5 * (context[distinct] - inside) / np.maximum(context.sum() - size, 1)
         own = np.maximum(inside - 1, 0) / np.maximum(size, 1)
-        nats = np.log(1 - _OWN_SHARE + _OWN_SHARE * own / outside) - np.log(outside)
+        repetition = np.log(1 - _OWN_SHARE + _OWN_SHARE * own / outside)
+        nats = _REPETITION_WEIGHT * repetition - np.log(outside)
         strangeness[block, : len(ends)] = (inside * nats / np.maximum(size, 1)).sum(axis=1)
         sizes[block, : len(ends)] = size[:, 0]
     return strangeness, sizes
