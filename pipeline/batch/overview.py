@@ -21,6 +21,7 @@ OVERVIEWS = (RESULTS, _TABLE, _INDEX)
 _COLUMNS = ("id", "error", "title", "url", "summary", "points", "warnings", "page")
 # Where lists are separated by semicolons, a spreadsheet also starts a cell after one, or a line.
 _BEFORE_FORMULA = re.compile(r'(?m)(^|;)(?=[ "]*[=+@＝＋－＠-])')
+_KINDS = {"steps": "Step", "decisions": "Decision", "actions": "Action"}
 _PREVIEW_SENTENCES = 3
 _PREVIEW_CHARACTERS = 400
 
@@ -50,11 +51,21 @@ def _rows(lines: Iterable[bytes]) -> Iterator[Row]:
         yield {
             **{key: result[key] or "" for key in ("id", "error", "title", "url")},
             "summary": summary["text"],
-            "points": "\n".join(point["text"] for point in summary["points"]),
+            "points": "\n".join(_points(summary)),
             "warnings": "\n".join(result["warnings"]),
             "page": next((name for name in result["files"] if name.endswith(".html")), ""),
             "opening": opening[:_PREVIEW_CHARACTERS],
         }
+
+
+def _points(summary: Row) -> Iterator[str]:
+    """Steps, decisions and action items, each named as such, and then the other key points."""
+    listed = set()
+    for key, kind in _KINDS.items():
+        for number, point in enumerate(summary.get(key, ()), 1):
+            listed.add(point["text"])
+            yield f"{kind} {number}: {point['text']}"
+    yield from (point["text"] for point in summary["points"] if point["text"] not in listed)
 
 
 def _write_table(file: BinaryIO, rows: Iterable[Row]) -> None:

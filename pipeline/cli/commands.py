@@ -39,6 +39,9 @@ Format = Annotated[
 Output = Annotated[
     str | None, Option("--output", "-o", metavar="FILE", help="Write here instead of stdout.")
 ]
+EmbedRecording = Annotated[
+    bool, Option("--embed-recording", help="Put the sound, which is not anonymized, in the page.")
+]
 
 
 def _print_version(asked: bool) -> None:
@@ -61,23 +64,33 @@ def vidgist(
 @app.command()
 @with_settings
 def summarize(
-    location: Input, format: Format = None, output: Output = None, *, settings: "Settings"
+    location: Input,
+    format: Format = None,
+    output: Output = None,
+    embed_recording: EmbedRecording = False,
+    *,
+    settings: "Settings",
 ) -> None:
     """Summarize one recording or transcript."""
     from vidgist.cli.single import run_one
 
-    run_one(location, format, output, settings, with_summary=True)
+    run_one(location, format, output, settings, with_summary=True, with_sound=embed_recording)
 
 
 @app.command()
 @with_settings
 def transcribe(
-    location: Input, format: Format = None, output: Output = None, *, settings: "Settings"
+    location: Input,
+    format: Format = None,
+    output: Output = None,
+    embed_recording: EmbedRecording = False,
+    *,
+    settings: "Settings",
 ) -> None:
     """Print the cleaned transcript, with no summary."""
     from vidgist.cli.single import run_one
 
-    run_one(location, format, output, settings, with_summary=False)
+    run_one(location, format, output, settings, with_summary=False, with_sound=embed_recording)
 
 
 @app.command()

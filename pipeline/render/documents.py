@@ -1,6 +1,7 @@
 """Plain text and Markdown."""
 
 import re
+from collections.abc import Iterable
 from urllib.parse import quote
 
 from vidgist.render.common import clock, link
@@ -18,6 +19,7 @@ def text(result: Result) -> str:
     document = outline(result)
     blocks = [document.title] if document.title and result.summary else []
     blocks += [_plain(entry) for entry in document.body]
+    blocks += said_at(map(clock, document.sources))
     for heading, entries in document.lists.items():
         blocks.append("\n".join([heading, *map(_listed, entries)]))
     return "\n\n".join(blocks) + "\n"
@@ -28,9 +30,21 @@ def markdown(result: Result) -> str:
     blocks = [f"# {escape(document.title)}"] if document.title else []
     blocks += [f"> {escape(warning)}" for warning in result.warnings]
     blocks += [_marked(entry, result.url) for entry in document.body]
+    blocks += said_at(timestamp(result.url, start) for start in document.sources)
     for heading, entries in document.lists.items():
-        blocks += [f"## {heading}", "\n".join(f"- {_marked(e, result.url)}" for e in entries)]
+        items = (f"{_bullet(entry)} {_marked(entry, result.url)}" for entry in entries)
+        blocks += [f"## {heading}", "\n".join(items)]
     return "\n\n".join(blocks) + "\n"
+
+
+def said_at(times: Iterable[str]) -> list[str]:
+    """A line that says where to check the overview, if there are times."""
+    listed = ", ".join(dict.fromkeys(times))
+    return [f"Said at {listed}"] if listed else []
+
+
+def _bullet(entry: Entry) -> str:
+    return f"{entry.number}." if entry.number else "-"
 
 
 def _plain(entry: Entry) -> str:
@@ -39,7 +53,7 @@ def _plain(entry: Entry) -> str:
 
 def _listed(entry: Entry) -> str:
     time = "" if entry.start is None else f"[{clock(entry.start)}] "
-    return f"- {time}{_plain(entry)}"
+    return f"{_bullet(entry)} {time}{_plain(entry)}"
 
 
 def timestamp(url: str | None, start: Seconds | None) -> str:

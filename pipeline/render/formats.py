@@ -20,10 +20,13 @@ FORMATS = {
 """Each format's file suffix."""
 
 
-def render(result: Result, format: str, *, styled: bool | None = None) -> str:
+def render(
+    result: Result, format: str, *, styled: bool | None = None, sound: bytes | None = None
+) -> str:
     """The whole output, ending in a newline.
 
     `styled` says whether "terminal" may use colour; by default, if standard output is a terminal.
+    `sound` is an MP3 for "html" to hold.
     """
     if format not in FORMATS:
         raise SettingsError(f"Unknown format {format!r}: choose from {', '.join(FORMATS)}.")
@@ -38,7 +41,7 @@ def render(result: Result, format: str, *, styled: bool | None = None) -> str:
     if format == "html":
         from vidgist.render.page import page
 
-        return page(result)
+        return page(result, sound)
     return {
         "markdown": documents.markdown,
         "text": documents.text,

@@ -41,10 +41,26 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-// A search may be hiding the passage that a link jumps to.
+// The passage behind a claim can run over several sentences.
+function markSupport(link) {
+  document.querySelectorAll(".support").forEach((sentence) => sentence.classList.remove("support"));
+  for (let index = Number(link.hash.slice(2)); index <= link.dataset.last; index++) {
+    document.getElementById(`s${index}`)?.classList.add("support");
+  }
+}
+
 document.addEventListener("click", (event) => {
-  if (search.value && event.target.closest('a[href^="#"]')) {
-    search.value = "";
-    filter();
+  const link = event.target.closest('a[href^="#"]');
+  if (link) {
+    // A search may be hiding the passage that the link jumps to.
+    if (search.value) {
+      search.value = "";
+      filter();
+    }
+    markSupport(link);
+  } else if (event.target.matches("button.time")) {
+    const player = document.querySelector("audio");
+    player.currentTime = Number(event.target.value);
+    player.play();
   }
 });

@@ -11,9 +11,10 @@ from importlib.resources import files
 from jinja2 import Environment, StrictUndefined, Template
 
 from vidgist.render.common import clock, link, paragraphs, printable
+from vidgist.render.outline import STEPS, for_reading, lists_of
 from vidgist.result import Result
 from vidgist.stages.core.spelling import MASK
-from vidgist.stages.core.transcript import Chapter, Point, Sentence
+from vidgist.stages.core.transcript import Chapter, Point, Seconds, Sentence
 
 _AT_MASKS = re.compile(f"({MASK.pattern})")
 
@@ -38,17 +39,21 @@ def _template() -> Template:
     return environment.from_string(template, assets)
 
 
-def page(result: Result) -> str:
+def page(result: Result, sound: bytes | None = None) -> str:
     sentences = result.transcript.sentences
-    chapters = (result.summary.chapters if result.summary else ()) or result.transcript.chapters
+    summary = result.summary and for_reading(result.summary)
     markup = _template().render(
         result=result,
-        title=result.title or ("Summary" if result.summary else "Transcript"),
+        summary=summary,
+        title=result.title or ("Summary" if summary else "Transcript"),
         duration=max((sentence.end or 0.0 for sentence in sentences), default=0.0),
-        chapters=chapters,
+        lists=lists_of(summary, result.query) if summary else {},
+        numbered=STEPS,
+        chapters=(summary.chapters if summary else ()) or result.transcript.chapters,
         paragraphs=_numbered(sentences),
         locate=_locator(sentences),
         link=partial(link, result.url),
+        sound=sound and base64.b64encode(sound).decode(),
     )
     return markup + "\n"
 
@@ -62,19 +67,24 @@ def _numbered(sentences: Sequence[Sentence]) -> list[tuple[int, list[Sentence]]]
     return numbered
 
 
-def _locator(sentences: Sequence[Sentence]) -> Callable[[Point | Chapter], int]:
-    """Finds the sentence that a point or chapter comes from: by its time, else by its words."""
+def _locator(sentences: Sequence[Sentence]) -> Callable[[Point | Chapter], tuple[int, int]]:
+    """Finds the first and last sentence behind a point or chapter: by time, else by its words."""
     timed = sorted((s.start, index) for index, s in enumerate(sentences) if s.start is not None)
     vocabularies = [] if timed else [_vocabulary(sentence.text) for sentence in sentences]
 
-    def locate(item: Point | Chapter) -> int:
+    def spoken_at(time: Seconds) -> int:
+        return timed[max(bisect_right(timed, time, key=lambda pair: pair[0]) - 1, 0)][1]
+
+    @cache
+    def locate(item: Point | Chapter) -> tuple[int, int]:
         if timed:
             # Stored times are rounded to the millisecond.
-            position = bisect_right(timed, (item.start or 0.0) + 0.001, key=lambda pair: pair[0])
-            return timed[max(position - 1, 0)][1]
-        wanted = _vocabulary(item.text)
+            first = spoken_at((item.start or 0.0) + 0.001)
+            return first, max(spoken_at((item.end or 0.0) - 0.002), first)
+        wanted = _vocabulary(item.text or getattr(item, "title", ""))
         matches = [(len(wanted & words), -len(words)) for words in vocabularies]
-        return matches.index(max(matches)) if matches else 0
+        best = matches.index(max(matches)) if matches else 0
+        return best, best
 
     return locate
 

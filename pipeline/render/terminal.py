@@ -22,14 +22,15 @@ def terminal(result: Result, styled: bool | None) -> str:
 
     def show(entries: list[Entry], *, bullet: str = "", gap: int = 0) -> None:
         """Strings go to Rich only inside Text, which never reads them as markup."""
-        margins = [clock(entry.start) or bullet for entry in entries]
+        margins = [clock(entry.start) or ("" if entry.number else bullet) for entry in entries]
         table = Table.grid(padding=(0, 2, gap, 0))
         if any(margins):
             table.add_column(justify="right", style="cyan", no_wrap=True)
         table.add_column(overflow="fold")
         for margin, entry in zip(margins, entries, strict=True):
             separator = ": " if entry.lead and entry.text else ""
-            words = Text.assemble((entry.lead, "bold"), separator, entry.text)
+            number = f"{entry.number}. " if entry.number else ""
+            words = Text.assemble((number, "bold"), (entry.lead, "bold"), separator, entry.text)
             table.add_row(*([Text(margin), words] if table.columns[1:] else [words]))
         console.print(table)
 
@@ -38,6 +39,8 @@ def terminal(result: Result, styled: bool | None) -> str:
         if document.title:
             console.print(Text(document.title, "bold"), end="\n\n")
         show(document.body, gap=1)
+        for line in documents.said_at(map(clock, document.sources)):
+            console.print(Text(line, "cyan"))
         for heading, entries in document.lists.items():
             console.line()
             console.print(Text(heading, "bold"))

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from chat_server import chat_server, completion
 from loopback import Site
 from talks import BREAD, QUICK, all_written, as_jsonl, as_srt, lines_of, write
 
@@ -61,6 +62,20 @@ def test_no_format_or_error_leaks(inputs, capsys):
     for source in (dead, folder / "LauraBennett.mp4", folder / "Anna Kowalski, part 2.srt"):
         assert cli.run(["transcribe", str(source), "--format", "json"]) == 1
         assert not leaks("".join(capsys.readouterr()))
+
+
+@pytest.mark.parametrize("query", [None, "How often does daniel okafor fold the dough?"])
+def test_a_server_is_sent_no_name_and_brings_none_back(inputs, query):
+    _, meeting, _ = inputs
+    with chat_server(completion("Daniel Okafor folds the dough four times.")) as server:
+        settings = vidgist.Settings(server=server.url, summarizer="a:1b", query=query, check=False)
+        result = vidgist.summarize(meeting, settings)
+        sent = json.dumps([body for _, _, body in server.requests])
+        with pytest.raises(vidgist.SettingsError, match="only anonymized"):
+            vidgist.summarize(meeting, settings.model_copy(update={"anonymize": False}))
+    assert "dough" in sent
+    assert "four times" in result.summary.text
+    assert not leaks(sent + "".join(render(result, format) for format in FORMATS))
 
 
 def test_no_batch_file_leaks_even_after_an_unmasked_run(inputs, tmp_path, capfd):

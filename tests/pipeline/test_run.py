@@ -1,3 +1,6 @@
+import csv
+import io
+import json
 import shutil
 from dataclasses import replace
 
@@ -9,6 +12,7 @@ import vidgist
 from vidgist import reading
 from vidgist.run import Pipeline
 from vidgist.source import Source
+from vidgist.stages.core.transcript import Chapter, Point, Summary
 
 
 def changed(**changes):
@@ -96,6 +100,27 @@ def test_the_summary_is_anonymized_again(monkeypatch):
     monkeypatch.setattr(summarize, "summarize", indiscreet)
     summary = vidgist.summarize(text=BREAD, settings=QUICK).summary
     assert summary.text == "The speaker says that [Person 1] bakes bread."
+
+
+def test_every_list_of_a_summary_is_anonymized_again_and_reaches_a_batchs_table(
+    monkeypatch, tmp_path
+):
+    from vidgist.batch.overview import write_overviews
+    from vidgist.stages import summarize
+
+    said = (Point("Daniel Okafor bakes bread."),)
+    chapter = Chapter("Baking", text=said[0].text, sentences=said)
+    summary = Summary(said[0].text, said, (chapter,), said, said, said, said)
+    monkeypatch.setattr(summarize, "summarize", lambda transcripts, **_: [summary])
+    result = vidgist.summarize(text=BREAD, settings=QUICK)
+    assert [point.text for point in result.summary.statements] == ["[Person 1] bakes bread."] * 6
+
+    line = json.dumps({**result.to_dict(), "files": []})
+    assert "Daniel" not in line
+    write_overviews(tmp_path, lambda: [line.encode()])
+    (row,) = csv.DictReader(io.StringIO((tmp_path / "results.csv").read_text("utf-8-sig")))
+    kinds = ("Step", "Decision", "Action")
+    assert row["points"].splitlines() == [f"{kind} 1: [Person 1] bakes bread." for kind in kinds]
 
 
 def test_failures_are_raised_by_kind(tmp_path):

@@ -45,6 +45,43 @@ def test_text():
     )
 
 
+def test_timed_sentences_steps_decisions_and_actions():
+    step = Point("Pull the tube out.", 5, 9)
+    sentences = Point("A tire is mended.", 0, 4), Point("I let it dry.", 25, 29, quoted=True)
+    summary = Summary(
+        "A tire is mended. I let it dry.",
+        points=(step, Point("Thorns stay in tires.", 40, 44)),
+        sentences=sentences,
+        steps=(step, Point("Patch it.", 35, 39)),
+        decisions=(Point("The tire stays.", 41, 42),),
+        actions=(Point("[Person 1] buys glue.", 43, 44),),
+        chapters=(Chapter("Glue", 20, 45, "I let it dry.", sentences[1:]),),
+    )
+    result = Result("x", timed(PUNCTURE), summary, url="https://example.org/a")
+    assert render(result, "text") == (
+        "A tire is mended. “I let it dry.”\n\nSaid at 0:00, 0:25\n\n"
+        "Steps\n1. [0:05] Pull the tube out.\n2. [0:35] Patch it.\n\n"
+        "Decisions\n- [0:41] The tire stays.\n\nAction items\n- [0:43] [Person 1] buys glue.\n\n"
+        "Key points\n- [0:40] Thorns stay in tires.\n\nChapters\n- [0:20] Glue: “I let it dry.”\n"
+    )
+    markdown = render(result, "markdown")
+    assert ", [0:25](https://example.org/a#t=25)\n\n## Steps\n\n1. [0:05](" in markdown
+    terminal = re.sub(r"\x1b\[\d+m", "", render(result, "terminal", styled=True))
+    assert "Said at 0:00, 0:25\n\nSteps\n0:05  1. Pull the tube out.\n" in terminal
+    assert Result.from_dict(json.loads(render(result, "json"))).summary == summary
+
+
+def test_an_answer_follows_its_question_and_an_extract_needs_no_quotation_marks():
+    quote = Point("Let it dry.", quoted=True)
+    summary = Summary(quote.text, (Point("Do not touch it.", quoted=True),), sentences=(quote,))
+    result = Result("x", Transcript.from_texts([PUNCTURE]), summary, query="Glue *now*?")
+    assert render(result, "text") == (
+        "Question: Glue *now*?\n\nLet it dry.\n\nPassages\n- Do not touch it.\n"
+    )
+    assert render(result, "markdown").startswith("**Question:** Glue \\*now\\*?\n")
+    assert Result.from_dict(result.to_dict()) == result
+
+
 def test_a_transcript_shows_turns_and_leaves_out_what_was_trimmed():
     hello, *rest = timed(["Hello.", "Ready?", "Yes.", "Go."], speakers="AABB").sentences
     result = Result("x", Transcript((replace(hello, removed="intro"), *rest)))
