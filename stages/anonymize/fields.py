@@ -69,8 +69,7 @@ def mask_summaries(
     written = []
     for summary, known in zip(summaries, anonymized, strict=True):
         texts = [point.text for point in summary.statements]
-        texts += [] if summary.sentences else [summary.text]
-        texts += _chapter_texts(summary.chapters)
+        texts += [_own_text(summary), *_chapter_texts(summary.chapters)]
         source = known.transcript.text
         # What is quoted from the masked transcript was judged there, with more to go on.
         written.append([text for text in texts if text not in source])
@@ -148,7 +147,16 @@ def _masked(texts: Texts, masks: Masks) -> dict[str, str]:
 
 
 def _chapter_texts(chapters: Sequence[Chapter]) -> list[str]:
-    return [text for c in chapters for text in (c.title, "" if c.sentences else c.text)]
+    return [text for c in chapters for text in (c.title, _own_text(c))]
+
+
+def _own_text(prose: Prose) -> str:
+    """Empty if the text is just its sentences, which are read one by one."""
+    return "" if prose.text == _joined(prose.sentences) else prose.text
+
+
+def _joined(sentences: Sequence[Point]) -> str:
+    return " ".join(sentence.text for sentence in sentences)
 
 
 def _masked_chapters(chapters: Sequence[Chapter], masked: dict[str, str]) -> tuple[Chapter, ...]:
@@ -159,9 +167,9 @@ def _masked_chapters(chapters: Sequence[Chapter], masked: dict[str, str]) -> tup
 
 
 def _masked_prose(prose: Prose, masked: dict[str, str]) -> Prose:
-    """A text that has sentences is joined from them again, so that the two agree."""
+    """A text that is its sentences is joined from them again, so that the two agree."""
     sentences = _masked_points(prose.sentences, masked)
-    text = " ".join(sentence.text for sentence in sentences) or masked.get(prose.text, prose.text)
+    text = masked.get(prose.text, prose.text) if _own_text(prose) else _joined(sentences)
     return replace(prose, text=text, sentences=sentences)
 
 
