@@ -2,13 +2,14 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 from vidgist.stages.core.transcript import Chapter
+from vidgist.stages.summarize.clarity import CLEAR, clarity
 from vidgist.stages.summarize.keyphrases import keyphrases
 from vidgist.stages.summarize.passages import Passage
-from vidgist.stages.summarize.selection import Candidate, best, rank
+from vidgist.stages.summarize.selection import Candidate, rank
 from vidgist.stages.summarize.topics import topic_starts
 
 LONG_RECORDING = 1400
@@ -22,21 +23,18 @@ class Section:
     """Ranked within the chapter."""
     keyphrases: list[str]
     """Empty for an uploader's chapter, which needs no title from us."""
-    topic: str = ""
-    """A written title, as it would be spelled inside a sentence."""
 
 
 def find_sections(
-    passages: Sequence[Passage], given: Sequence[Chapter], quoted: Sequence[Candidate]
+    passages: Sequence[Passage], given: Sequence[Chapter], salience: Sequence[float] | None
 ) -> list[Section]:
-    """A chapter's text is its best sentence that does not repeat one already `quoted`."""
     starts = [chapter.start for chapter in given] + [passage.start for passage in passages]
     if given and passages and None not in starts:
         chapters = sorted(given, key=lambda chapter: chapter.start or 0.0)
         parts = _parts_by_time(passages, chapters)
         phrases: list[list[str]] = [[] for _ in parts]
     elif sum(passage.length for passage in passages) >= LONG_RECORDING:
-        edges = [*topic_starts(passages), len(passages)]
+        edges = _without_small_talk([*topic_starts(passages), len(passages)], passages)
         parts = [list(passages[start:end]) for start, end in pairwise(edges)]
         phrases = keyphrases(parts, 4)
         ends = [*(part[0].start for part in parts[1:]), passages[-1].end]
@@ -47,12 +45,20 @@ def find_sections(
     else:
         return []
     sections = []
+    position = 0
     for chapter, part, found in zip(chapters, parts, phrases, strict=True):
-        candidates = rank(part)
-        fresh = [c for c in best(candidates, 1, besides=quoted) if c.clear]
-        text = " ".join(candidate.passage.text for candidate in fresh or best(candidates, 1))
-        sections.append(Section(replace(chapter, text=text), candidates, found))
+        sections.append(Section(chapter, rank(part, salience, position), found))
+        position += sum(passage.length for passage in part)
     return sections
+
+
+def _without_small_talk(edges: list[int], passages: Sequence[Passage]) -> list[int]:
+    """The wait for latecomers, and the goodbyes, join the chapter beside them."""
+    for outer, inner in ((0, 1), (-1, -2)):
+        start, end = sorted((edges[outer], edges[inner]))
+        if len(edges) > 3 and sum(clarity(p) >= CLEAR for p in passages[start:end]) < 2:
+            del edges[inner]
+    return edges
 
 
 def _parts_by_time(passages: Sequence[Passage], chapters: Sequence[Chapter]) -> list[list[Passage]]:

@@ -2,7 +2,8 @@
 
 import json
 import math
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, takewhile
 
@@ -20,10 +21,17 @@ CONTEXT = 2048
 
 _FILES = ["*.safetensors", "*.json", "*.jinja", "tokenizer.model", "merges.txt"]
 _NETWORK = "vidgist.stages.networks.writer"
-_BATCH_TOKENS = 6000
+_BATCH_TOKENS = 4500
 _BATCH_ROWS = 16
+_FEW = 5
+_FIRST_STEP_TOKENS = 2048
 _TOKENS_PER_STEP = 512
-"""Requests are read in steps of this size, which bounds the memory for activations."""
+"""Requests are read in steps of these sizes, which bound the memory for activations."""
+_PAIRS_PER_TOKEN = 300
+"""Attending from a token to this many cached ones costs as much as reading one more."""
+_FAVOUR = 3.0
+_MARKS = (*'.,:;-%()[]"\n', '."', '",', "].", "],")
+_ENDINGS = ("s", "es", "ed", "ing", "'s", "'t")
 
 # With float32, OpenVINO multiplies in 8 bits, which is faster than bfloat16. Groups of more than
 # 128 activations gain nothing.
@@ -87,24 +95,34 @@ class Chat:
                 update(len(replies), len(requests))
         return [replies.get(index, "") for index in range(len(requests))]
 
-    def _whole_words(self, words: Sequence[str]) -> list[int]:
-        """The tokens of those words that have one to themselves."""
-        spellings = (self.encode(f" {word}") for word in words)
-        return [tokens[0] for tokens in spellings if len(tokens) == 1]
+    def _leaning(self, request: Request, size: int) -> NDArray[np.float32]:
+        """What is added to each token's score."""
+        leaning = np.zeros(size, np.float32)
+        if request.favoured_words:
+            spellings = [space + word for word in request.favoured_words for space in ("", " ")]
+            spellings += [*_MARKS, *(f" {mark}" for mark in _MARKS), *_ENDINGS]
+            leaning[[token for text in spellings for token in self.encode(text)]] = _FAVOUR
+            leaning[self._layout["stops"]] = _FAVOUR
+        leaning[self._whole_tokens(f" {word}" for word in request.avoided_words)] = -np.inf
+        return leaning
+
+    def _whole_tokens(self, texts: Iterable[str]) -> list[int]:
+        return [tokens[0] for tokens in map(self.encode, texts) if len(tokens) == 1]
 
     def _generate(self, requests: Sequence[Request], prompts: Sequence[list[int]]) -> list[str]:
         replies = [_Reply(r, self.encode(r.opening), r.opening) for r in requests]
-        avoided = [self._whole_words(request.avoided_words) for request in requests]
         rows = list(range(len(requests)))
         with self._runner.session() as session:
             logits, real = _read(session, prompts)
             for row, request in enumerate(requests):
                 logits[row, [self.encode(f" {word}")[0] for word in request.next_words]] += 1000
+                if not request.opening:
+                    logits[row, self._whole_tokens(request.avoided_words)] = -np.inf
+            leanings = [self._leaning(request, logits.shape[1]) for request in requests]
             while True:
                 for scores, index in zip(logits, rows, strict=True):
                     if not replies[index].is_done:
-                        scores[avoided[index]] = -np.inf
-                        self._extend(replies[index], scores)
+                        self._extend(replies[index], scores + leanings[index])
                 going = [row for row, index in enumerate(rows) if not replies[index].is_done]
                 if not going:
                     return [reply.text for reply in replies]
@@ -117,11 +135,8 @@ class Chat:
                 logits = _advance(session, following, real)
 
     def _extend(self, reply: _Reply, scores: NDArray[np.float32]) -> None:
-        request, stops = reply.request, self._layout["stops"]
-        if len(reply.text.split()) < request.least_words:
-            scores[stops] = -np.inf
-        token = int(scores.argmax())
-        if token in stops:
+        request, token = reply.request, int(scores.argmax())
+        if token in self._layout["stops"]:
             reply.is_done = True
             return
         reply.tokens.append(token)
@@ -143,8 +158,14 @@ def _batches(
     requests: Sequence[Request], prompts: Sequence[list[int]], indexes: Sequence[int]
 ) -> Iterator[list[int]]:
     """Prompts go together if they start alike, and are near enough in length to pad little."""
-    ordered = sorted(indexes, key=lambda i: (requests[i].instruction, -len(prompts[i])))
-    for _, group in groupby(ordered, key=lambda index: requests[index].instruction):
+    sizes = Counter(requests[index].instruction for index in indexes)
+
+    def kind(index: int) -> str:
+        """A few of a kind save more by being written alongside others than by a shared start."""
+        instruction = requests[index].instruction
+        return instruction if sizes[instruction] > _FEW else ""
+
+    for _, group in groupby(sorted(indexes, key=lambda i: (kind(i), -len(prompts[i]))), key=kind):
         waiting = list(group)
         while waiting:
             longest = len(prompts[waiting[0]]) + requests[waiting[0]].max_tokens
@@ -158,20 +179,27 @@ def _read(
     session: runtime.Session, prompts: Sequence[list[int]]
 ) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
     """Feed the prompts, and their common start only once. Padding goes after that start."""
-    shared = 0
-    if len(prompts) > 1:
-        alike = takewhile(lambda tokens: len(set(tokens)) == 1, zip(*prompts, strict=False))
-        shared = min(len(list(alike)), min(map(len, prompts)) - 1)
+    width, shared = max(map(len, prompts)), _shared_start(prompts)
     if shared:
         _read(session, [prompts[0][:shared]])
         session.keep([0] * len(prompts))
-    width = max(map(len, prompts))
     ids = np.array([p[:shared] + [-1] * (width - len(p)) + p[shared:] for p in prompts])
     real = ids >= 0
-    step = _TOKENS_PER_STEP // len(prompts)
-    for end in range(shared + step, width + step, step):
-        logits = _advance(session, ids[:, end - step : end].clip(0), real[:, :end])
+    done = shared
+    while done < width:
+        end = done + (_TOKENS_PER_STEP if done else _FIRST_STEP_TOKENS) // len(prompts)
+        logits = _advance(session, ids[:, done:end].clip(0), real[:, :end])
+        done = end
     return logits, real
+
+
+def _shared_start(prompts: Sequence[list[int]]) -> int:
+    """How many tokens to read once for all. Attention is much faster while the cache is empty."""
+    alike = takewhile(lambda tokens: len(set(tokens)) == 1, zip(*prompts, strict=False))
+    shared = min(len(list(alike)), min(map(len, prompts)) - 1)
+    rows, width = len(prompts), max(map(len, prompts))
+    saved = (rows - 1) * shared * _PAIRS_PER_TOKEN
+    return shared if saved > rows * (width - shared) * width else 0
 
 
 def _advance(

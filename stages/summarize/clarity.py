@@ -2,20 +2,11 @@
 
 import re
 
+from vidgist.stages.summarize.cues import ORDER, QUANTITY
 from vidgist.stages.summarize.passages import Passage
 
 CLEAR = 0.3
 """A sentence that scores less is quoted only for want of a better one."""
-
-_STEP = re.compile(
-    r"((first|second|third|next|then|now|finally|after that),? |(to|the next|once|when) [^,]+, )?"
-    r"(you (want to|need to|should) |(start|begin) by \w+ing |(add|apply|attach|bake|blend|boil"
-    r"|bring|check|choose|chop|clean|click|close|combine|connect|cook|cover|create|cut|drain|dry"
-    r"|fill|fold|grab|grind|heat|hold|insert|install|leave|lift|measure|mix|open|peel|place|pour"
-    r"|preheat|press|pull|push|put|remove|repeat|rinse|roll|run|season|select|serve|set|slice"
-    r"|spread|sprinkle|stir|strain|take|tie|tighten|turn|type|wash|whisk|wipe|wrap) )",
-    re.IGNORECASE,
-)
 
 _FACTORS = tuple(
     (re.compile(pattern, re.IGNORECASE), factor)
@@ -31,7 +22,9 @@ _FACTORS = tuple(
         (r"^(this|these) (is|are|was|were|will|would|can|has|means|one)\b", 0.5),
         (r"^(for (example|instance)|however|instead|like|here|in (that|this) case)\b", 0.6),
         (r"\b(right|over|up|down) (here|there)\b|\blike (this|that|so)\b|\bcan see\b", 0.6),
+        (r"^['’]cause\b|^(give|tell) (us|me)\b|^(how|what|why) (do|does|did|is|are)\b", 0.3),
         # Chatter.
+        (r"\b(wait(ing)? (for|a few)|(minutes|running) late|more minutes|get started)\b", 0.25),
         (r"\b(thanks?|hello|hi|hey|welcome|sorry|bye|subscribe|my name|see you)\b", 0.2),
         (r"\b(hear me|(my|the) screen|on mute|next slide|in the chat|any questions)\b", 0.25),
         (r"\b(i (guess|mean|suppose|don.t know|feel like)|you know|you guys|yeah|okay)\b", 0.55),
@@ -44,19 +37,10 @@ _FACTORS = tuple(
         (r"\b(decided?|decision|agreed?|action items?|deadline|conclusion|propos(e|al))\b", 1.4),
         (r"\b(important|the (key|goal|main|problem|idea|point|plan)|recommend|make sure)\b", 1.2),
         (r"^(first|second|third|next|finally|step)\b", 1.1),
-        (f"^{_STEP.pattern}", 1.3),
-        (
-            r"(\d|\b(one|two|three|four|five|six|eight|ten|twelve|\w+teen|\w+ty|half an?|hundred))"
-            r" ?(%|(percent|degree|second|minute|hour|day|week|month|cup|\w+spoon|\w*gram|ounce"
-            r"|pound|inch|\w*met(er|re)|\w*lit(er|re)|dollar|euro)(e?s)?\b)",
-            1.3,
-        ),
+        (f"^{ORDER.pattern}", 1.3),
+        (QUANTITY.pattern, 1.3),
     )
 )
-
-
-def is_step(passage: Passage) -> bool:
-    return bool(_STEP.match(passage.text))
 
 
 def clarity(passage: Passage) -> float:

@@ -1,35 +1,224 @@
-"""All that can be said of a transcript without a model."""
+"""What a summary will be about: the passages behind each of its parts."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 
-from vidgist.stages.core.transcript import Summary, Transcript
+from vidgist.stages.core.transcript import Chapter, Point, Summary, Transcript
+from vidgist.stages.summarize import genres
 from vidgist.stages.summarize.chapters import Section, find_sections
-from vidgist.stages.summarize.passages import read_passages
-from vidgist.stages.summarize.selection import Candidate, best, key_points, rank
+from vidgist.stages.summarize.passages import Passage, read_passages
+from vidgist.stages.summarize.selection import (
+    Candidate,
+    best,
+    count_words,
+    in_context,
+    rank,
+    spread,
+    usual_points,
+)
+
+_SENTENCE_WORDS = 15
+_LEAST_POINTS = 3
+_LEAST_GISTS = 5
+_FACT_WORDS = 300
+"""A chapter of this length gets a fact besides its gist."""
+_MOST_APART = 60
+"""A writer reads the words around each chosen passage, so those are kept this far apart."""
+
+
+class Kind(Enum):
+    POINT = auto()
+    STEP = auto()
+    DECISION = auto()
+    ACTION = auto()
+    GIST = auto()
+    """What a chapter is about. Its passage is only the chapter's best."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    kind: Kind
+    candidate: Candidate
+
+    def quote(self) -> Point:
+        passage = self.candidate.passage
+        text = genres.as_order(passage.text) if self.kind is Kind.STEP else passage.text
+        return replace(passage.as_point(), text=self.with_owner(text))
+
+    def with_owner(self, text: str) -> str:
+        owner = genres.owner(self.candidate.passage) if self.kind is Kind.ACTION else None
+        return f"{owner}: {text}" if owner else text
+
+
+Wording = Callable[[Pick], Point | None]
+"""The sentence that stands for a chosen passage, if one does."""
 
 
 @dataclass(frozen=True, slots=True)
 class Draft:
+    title: str | None
     candidates: list[Candidate]
-    overview: list[Candidate]
-    points: list[Candidate]
+    is_meeting: bool
+    several_speakers: bool
+    words: int | None
+    """The wanted length, if the summary is to be one text."""
     sections: list[Section]
+    overview: list[Candidate]
+    lists: list[Pick] = field(default_factory=list)
+    by_section: list[list[Pick]] = field(default_factory=list)
+    spare: list[Pick] = field(default_factory=list)
+    """To bring the text to `words`, the best first."""
+    least_points: int = 0
 
-    def summary(self, text: str | None = None) -> Summary:
-        """In the speaker's own words, but for a written `text`."""
-        return Summary(
-            text or " ".join(candidate.passage.text for candidate in self.overview),
-            tuple(candidate.passage.as_point() for candidate in self.points),
-            tuple(section.chapter for section in self.sections),
+    @property
+    def subject(self) -> str:
+        if self.is_meeting:
+            return "The group"
+        return "The speakers" if self.several_speakers else "The speaker"
+
+    @property
+    def passages(self) -> list[Passage]:
+        return [candidate.passage for candidate in self.candidates]
+
+    @property
+    def picks(self) -> list[Pick]:
+        return [*self.lists, *(pick for picks in self.by_section for pick in picks), *self.spare]
+
+    def section_of(self, pick: Pick) -> Section:
+        position = pick.candidate.position
+        return next(
+            s for s in self.sections if s.candidates and position <= s.candidates[-1].position
         )
 
+    def main_sections(self) -> list[int]:
+        """The sections' indexes, from the one that holds most of what matters."""
+        scores = {candidate.position: candidate.score for candidate in self.candidates}
+        weights = [sum(scores[c.position] for c in each.candidates) for each in self.sections]
+        return sorted((i for i, w in enumerate(weights) if w), key=lambda index: -weights[index])
 
-def make_draft(transcript: Transcript, points: int | None, *, quote_overview: bool) -> Draft:
-    """With `quote_overview`, the overview will be shown, so the points do not repeat it."""
+    def quoted_overview(self) -> list[Point]:
+        return [candidate.passage.as_point() for candidate in self.overview]
+
+    def summary(
+        self,
+        overview: Sequence[Point],
+        wording: Wording = Pick.quote,
+        chapters: Sequence[Chapter] | None = None,
+    ) -> Summary:
+        def listed(kind: Kind) -> tuple[Point, ...]:
+            return tuple(filter(None, (wording(pick) for pick in self.lists if pick.kind is kind)))
+
+        chapters = chapters or [section.chapter for section in self.sections]
+        sentences = self._fitted(overview, wording) if self.words else tuple(overview)
+        return Summary(
+            joined(sentences),
+            listed(Kind.POINT),
+            tuple(
+                chapter if chapter.sentences else told(chapter, filter(None, map(wording, picks)))
+                for chapter, picks in zip(chapters, self.by_section, strict=True)
+            ),
+            sentences,
+            listed(Kind.STEP),
+            listed(Kind.DECISION),
+            listed(Kind.ACTION),
+        )
+
+    def _fitted(self, overview: Sequence[Point], wording: Wording) -> tuple[Point, ...]:
+        """The overview and then further points in time order, as near to `words` as they come."""
+        further = [(pick.candidate.position, wording(pick)) for pick in self.spare]
+        chosen: dict[Point, int] = {}
+        room = self.words or 0
+        for position, point in [*((-1, point) for point in overview), *further]:
+            if point and point not in chosen and (not chosen or len(point.text.split()) < 2 * room):
+                chosen[point] = position
+                room -= len(point.text.split())
+        return tuple(sorted(chosen, key=chosen.__getitem__))
+
+
+def joined(sentences: Iterable[Point]) -> str:
+    return " ".join(sentence.text for sentence in sentences)
+
+
+def told(chapter: Chapter, sentences: Iterable[Point]) -> Chapter:
+    found = tuple(sentences)
+    return replace(chapter, text=joined(found), sentences=found)
+
+
+def make_draft(
+    transcript: Transcript,
+    salience: Sequence[float] | None = None,
+    *,
+    points: int | None = None,
+    words: int | None = None,
+    shown: Sequence[int] | None = None,
+    for_writer: bool = False,
+) -> Draft:
+    """`shown` lists the sentences that make the overview, if those are already chosen."""
     passages = read_passages(transcript.kept)
-    candidates = rank(passages)
+    candidates = rank(passages, salience)
+    sections = find_sections(passages, transcript.chapters, salience)
+    is_meeting = bool(candidates) and genres.is_meeting(candidates)
     overview = best(candidates, 2)
-    shown = overview if quote_overview else []
-    chosen = key_points(candidates, points, besides=shown)
-    sections = find_sections(passages, transcript.chapters, [*shown, *chosen])
-    return Draft(candidates, overview, chosen, sections)
+    if shown is not None:
+        overview = [candidate for candidate in candidates if candidate.passage.sentence in shown]
+    several = is_meeting or genres.has_several_speakers(transcript)
+    draft = Draft(transcript.title, candidates, is_meeting, several, words, sections, overview)
+    return _with_picks(draft, points, for_writer) if candidates else draft
+
+
+def _with_picks(draft: Draft, points: int | None, for_writer: bool) -> Draft:
+    candidates = in_context(draft.candidates) if for_writer else draft.candidates
+    apart = min(_MOST_APART, count_words(candidates) // 20) if for_writer else 0
+    taken = [] if for_writer else draft.overview
+    lists = [] if draft.words else _outcomes(draft)
+    if points is not None or draft.words:
+        chosen = spread(candidates, points or 0, besides=taken)
+    else:
+        taken = [*taken, *(pick.candidate for pick in lists)]
+        usual = usual_points(candidates) * (0.8 if for_writer and draft.sections else 1)
+        chosen = spread(candidates, round(usual), besides=taken, apart=apart)
+        chosen = [c for c in chosen if c.clear] or best(chosen or candidates, _LEAST_POINTS)
+    least = _LEAST_POINTS if points is None else points
+    draft = replace(draft, lists=lists + _as_picks(chosen), least_points=least)
+    taken = [*taken, *chosen]
+    if draft.words:
+        spare = _spare_picks(draft, candidates, taken, for_writer)
+        return replace(draft, by_section=[[] for _ in draft.sections], spare=spare)
+    by_section = [_section_picks(section, taken, for_writer) for section in draft.sections]
+    return replace(draft, by_section=by_section)
+
+
+def _section_picks(section: Section, taken: Sequence[Candidate], for_writer: bool) -> list[Pick]:
+    own = section.candidates
+    if not for_writer:
+        fresh = [candidate for candidate in best(own, 1, besides=taken) if candidate.clear]
+        return _as_picks(fresh or best(own, 1))
+    picks = _as_picks(best(own, 1), Kind.GIST)
+    if count_words(own) >= _FACT_WORDS:
+        fresh = best(in_context(own), 1, besides=taken, apart=_MOST_APART)
+        picks += _as_picks(candidate for candidate in fresh if candidate.clear)
+    return picks
+
+
+def _spare_picks(
+    draft: Draft, candidates: Sequence[Candidate], taken: Sequence[Candidate], for_writer: bool
+) -> list[Pick]:
+    """A few more than will fit, since some fail the check."""
+    count = (draft.words or 0) // _SENTENCE_WORDS + (0 if for_writer else 2)
+    main = draft.main_sections()[: max(count, _LEAST_GISTS)] if for_writer else []
+    gists = _as_picks((best(draft.sections[i].candidates, 1)[0] for i in main), Kind.GIST)
+    apart = min(_MOST_APART, count_words(candidates) // (3 * count + 1)) if for_writer else 0
+    chosen = spread(candidates, count - len(gists), besides=taken, apart=apart)
+    return gists + _as_picks(sorted(chosen, key=lambda c: (not c.clear, -c.score)))
+
+
+def _outcomes(draft: Draft) -> list[Pick]:
+    if not draft.is_meeting:
+        return _as_picks(genres.find_steps(draft.candidates, draft.title), Kind.STEP)
+    decisions, actions = genres.find_outcomes(draft.candidates)
+    return _as_picks(decisions, Kind.DECISION) + _as_picks(actions, Kind.ACTION)
+
+
+def _as_picks(candidates: Iterable[Candidate], kind: Kind = Kind.POINT) -> list[Pick]:
+    return [Pick(kind, candidate) for candidate in candidates]

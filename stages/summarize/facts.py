@@ -1,7 +1,8 @@
-"""What a written sentence may not make up: numbers, names, roles and genders."""
+"""What a written sentence may not make up: numbers, names, roles, genders, causes, decisions."""
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from text_to_num import alpha2digit
 
@@ -13,6 +14,8 @@ speaker discuss explain demonstrate show describe argue share present introduce 
 recommend mention emphasize importance focus include main point recording process involve method
 additionally suggest note highlight address cover conclude advise state contend provide express
 finally furthermore overall key various several specifically particularly discussion topic
+learn group team meeting issue potential challenge benefit concept different related regarding
+aspect need ability role usage example detail option plan experience
 """
 REPORTING = frozenset(terms(_REPORTING))
 """The stems with which a summary talks about a recording. They claim nothing themselves."""
@@ -28,6 +31,21 @@ _PERSONAL = (
     {"he", "him", "his", "himself"},
     {"she", "her", "hers", "herself"},
     *({role, f"{role}s"} for role in _ROLES.split()),
+)
+# A sentence may use a word on the left only if its evidence has one on the right.
+_STRONG_WORDS = tuple(
+    (re.compile(rf"\b({written})\b", re.IGNORECASE), re.compile(rf"\b({said})\b", re.IGNORECASE))
+    for written, said in (
+        (
+            r"because|due to|caus(e[sd]?|ing)|lead(s|ing)? to|led to|result(s|ed|ing)? in",
+            r"because|due|caus\w+|leads?|leading|led|result\w*|therefore|so|since|why|reason|means",
+        ),
+        (
+            r"decide[sd]?|decision|agree[sd]?|agreement|approve[sd]?|resolved",
+            r"decid\w+|decision|agree\w*|approv\w+|resolved?|settled|go(ing)? (with|for)|passe[sd]",
+        ),
+        (r"not|no|never|cannot|\w+n['’]t", r"no\w*|never|cannot|\w+n['’]t|without|avoid\w*"),
+    )
 )
 _NUMBER_OR_WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
 _LARGE = frozenset({"dozen", "dozens", "hundreds", "thousands", "millions", "billions", "trillion"})
@@ -49,6 +67,13 @@ def claims(text: str) -> set[str]:
     return {stem(word) for word in words if is_content(word)} | set(MASK.findall(text))
 
 
+def word_pairs(text: str) -> list[tuple[str, str]]:
+    """The stems of content words that stand side by side."""
+    runs = (tokens(run) for run in re.split(r"[^\w'’ -]", text))
+    pairs = (pair for run in runs for pair in pairwise(run) if all(map(is_content, pair)))
+    return [(stem(first), stem(second)) for first, second in pairs]
+
+
 def invents(sentence: str, evidence: Sequence[str], vocabulary: frozenset[str]) -> bool:
     """Whether `sentence` has a detail that `evidence` lacks.
 
@@ -59,6 +84,7 @@ def invents(sentence: str, evidence: Sequence[str], vocabulary: frozenset[str]) 
     return (
         any(label not in source for label in MASK.findall(sentence))
         or any(written & forms and not said & forms for forms in _PERSONAL)
+        or any(strong.search(sentence) and not cue.search(source) for strong, cue in _STRONG_WORDS)
         or any(stem(name) not in vocabulary for name in _names(sentence))
         or not _numbers_agree(figures(sentence), [figures(passage) for passage in evidence])
     )

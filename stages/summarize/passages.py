@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from vidgist.stages.core.transcript import Point, Seconds, Sentence, Word
-from vidgist.stages.summarize.terms import terms
+from vidgist.stages.summarize.terms import COMMON_WORDS, terms
 
 LONGEST = 45
 """A sentence of more words is divided."""
@@ -41,22 +41,35 @@ class Passage:
     speaker: str | None
     whole: bool
     """False for a part of a longer sentence."""
+    sentence: int = 0
+    """The index of the sentence that it comes from."""
+    contrasts: bool = False
+    """Whether it began with "but"."""
+
+    @property
+    def in_context(self) -> str:
+        """As it must read after the passage before it."""
+        if not self.contrasts:
+            return self.text
+        first = self.text.split()[0]
+        is_plain = first.lower() in COMMON_WORDS and first != "I"
+        return f"But {first.lower() if is_plain else first}{self.text[len(first) :]}"
 
     def as_point(self) -> Point:
-        return Point(self.text, self.start, self.end)
+        return Point(self.text, self.start, self.end, quoted=True)
 
 
 def read_passages(sentences: Sequence[Sentence]) -> list[Passage]:
     passages = []
-    for sentence in sentences:
+    for index, sentence in enumerate(sentences):
         parts = list(_divide(_drop_stutters(_drop_fillers(_attach_marks(sentence.words)))))
         for part in parts:
             if words := _drop_openers(part):
                 text = _as_sentence(words)
                 start, end, whole = part[0].start, part[-1].end, len(parts) == 1
-                passages.append(
-                    Passage(text, terms(text), len(words), start, end, sentence.speaker, whole)
-                )
+                contrasts = "but" in map(_bare, part[: -len(words)])
+                place = start, end, sentence.speaker, whole, index
+                passages.append(Passage(text, terms(text), len(words), *place, contrasts))
     return passages
 
 

@@ -19,8 +19,8 @@ class Request:
     examples: tuple[tuple[str, str], ...] = ()
     """Earlier turns: a text, and the reply that it should get."""
     avoided_words: tuple[str, ...] = ()
-    least_words: int = 0
-    """The model may not end its reply before it has this many."""
+    favoured_words: tuple[str, ...] = ()
+    """These are preferred, as is punctuation, unless the model is much surer of another."""
 
 
 class Writer(Protocol):

@@ -1,15 +1,21 @@
 """Choosing the sentences that matter, from the whole of a recording."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from statistics import fmean
 
-from vidgist.stages.summarize.clarity import CLEAR, clarity, is_step
+from vidgist.stages.summarize.clarity import CLEAR, clarity
+from vidgist.stages.summarize.cues import ADVERT
 from vidgist.stages.summarize.passages import Passage
 from vidgist.stages.summarize.textrank import textrank
 
 _REPEATS = 0.6
 """The share of its terms that a sentence may have in common with one already chosen."""
+
+_ADVERT_REACH = range(-2, 3)
+"""The sentences around a plug that trimming left in are likely to belong to it."""
 
 _ANNOUNCES = re.compile(
     r"\b(th(is|e) (video|episode|clip|lecture|lesson|talk|tutorial|meeting|goal|agenda)|today"
@@ -27,15 +33,41 @@ class Candidate:
     clear: bool
 
 
-def rank(passages: Sequence[Passage]) -> list[Candidate]:
-    """Score each passage by how central it is and how well it reads alone. The order is kept."""
+def rank(
+    passages: Sequence[Passage], salience: Sequence[float] | None = None, position: int = 0
+) -> list[Candidate]:
+    """Score each passage by how central it is and how well it reads alone. The order is kept.
+
+    `salience` is BertSum's chance for each sentence of the transcript.
+    """
     candidates = []
-    position = 0
-    for passage, centrality in zip(passages, textrank([p.terms for p in passages]), strict=True):
-        clearness = clarity(passage)
-        candidates.append(Candidate(passage, position, centrality * clearness, clearness >= CLEAR))
+    adverts = [index for index, passage in enumerate(passages) if ADVERT.search(passage.text)]
+    in_advert = {index + step for index in adverts for step in _ADVERT_REACH}
+    centralities = textrank([passage.terms for passage in passages])
+    for index, (passage, centrality) in enumerate(zip(passages, centralities, strict=True)):
+        clearness = clarity(passage) * (0.1 if index in in_advert else 1)
+        weight = centrality if salience is None else centrality * salience[passage.sentence] ** 0.5
+        candidates.append(Candidate(passage, position, weight * clearness, clearness >= CLEAR))
         position += passage.length
     return candidates
+
+
+def around(
+    candidates: Sequence[Candidate], focus: Candidate, before: int, after: int
+) -> Sequence[Candidate]:
+    """`focus` and the candidates that lie within so many words of it."""
+    first = bisect_left(candidates, focus.position - before, key=lambda c: c.position)
+    reach = focus.position + focus.passage.length + after
+    last = bisect_right(candidates, reach, key=lambda c: c.position + c.passage.length)
+    return candidates[first:last]
+
+
+def in_context(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Scores for a writer, which reads a sentence together with its neighbours."""
+    return [
+        replace(c, score=c.score + fmean(near.score for near in around(candidates, c, 30, 30)))
+        for c in candidates
+    ]
 
 
 def count_words(candidates: Sequence[Candidate]) -> int:
@@ -43,20 +75,31 @@ def count_words(candidates: Sequence[Candidate]) -> int:
 
 
 def best(
-    candidates: Sequence[Candidate], count: int, *, besides: Sequence[Candidate] = ()
+    candidates: Sequence[Candidate],
+    count: int,
+    *,
+    besides: Sequence[Candidate] = (),
+    apart: int = 0,
 ) -> list[Candidate]:
-    """Up to `count` top candidates that repeat neither each other nor `besides`, in time order."""
+    """Up to `count` top candidates that repeat neither each other nor `besides`, in time order.
+
+    They also start at least `apart` words from each other.
+    """
     chosen: list[Candidate] = []
     for candidate in sorted(candidates, key=lambda c: (not c.clear, -c.score)):
         if len(chosen) >= count:
             break
-        if not any(_repeats(candidate, other) for other in (*chosen, *besides)):
+        if not any(_repeats(candidate, other, apart) for other in (*chosen, *besides)):
             chosen.append(candidate)
     return sorted(chosen, key=lambda candidate: candidate.position)
 
 
 def spread(
-    candidates: Sequence[Candidate], count: int, *, besides: Sequence[Candidate] = ()
+    candidates: Sequence[Candidate],
+    count: int,
+    *,
+    besides: Sequence[Candidate] = (),
+    apart: int = 0,
 ) -> list[Candidate]:
     """The best of each of `count` equal stretches. One with nothing to offer yields its turn."""
     if not candidates or count <= 0:
@@ -68,26 +111,19 @@ def spread(
         stretches.setdefault((candidate.position - first) * count // span, []).append(candidate)
     chosen: list[Candidate] = []
     for stretch in stretches.values():
-        chosen += best([c for c in stretch if c.clear], 1, besides=(*besides, *chosen))
-    chosen += best(candidates, count - len(chosen), besides=(*besides, *chosen))
+        chosen += best([c for c in stretch if c.clear], 1, besides=(*besides, *chosen), apart=apart)
+    chosen += best(candidates, count - len(chosen), besides=(*besides, *chosen), apart=apart)
     return sorted(chosen, key=lambda candidate: candidate.position)
 
 
-def key_points(
-    candidates: Sequence[Candidate], count: int | None, *, besides: Sequence[Candidate] = ()
-) -> list[Candidate]:
-    """Without a `count`, a minute of speech gets about 4, an hour 13 and ten hours 25."""
-    if count is not None:
-        return spread(candidates, count, besides=besides)
-    usual = 0.9 * count_words(candidates) ** 0.29
-    # Instructions are of little use with steps left out.
-    if sum(is_step(candidate.passage) for candidate in candidates) > len(candidates) / 4:
-        usual *= 1.6
-    chosen = spread(candidates, round(usual), besides=besides)
-    return [candidate for candidate in chosen if candidate.clear] or best(chosen, 3)
+def usual_points(candidates: Sequence[Candidate]) -> float:
+    """A minute of speech gets about 4 key points, an hour 13 and ten hours 25."""
+    return float(0.9 * count_words(candidates) ** 0.29)
 
 
-def _repeats(candidate: Candidate, other: Candidate) -> bool:
+def _repeats(candidate: Candidate, other: Candidate, apart: int) -> bool:
+    if abs(candidate.position - other.position) < apart:
+        return True
     mine, theirs = set(candidate.passage.terms), set(other.passage.terms)
     if not mine or not theirs:
         return candidate.passage.text == other.passage.text

@@ -6,14 +6,12 @@ from pathlib import Path
 
 from vidgist.stages.core.errors import SettingsError
 from vidgist.stages.core.transcript import Summary, Transcript
+from vidgist.stages.summarize import bertsum
 
 _WRITERS = {"smollm2": "HuggingFaceTB/SmolLM2-1.7B-Instruct"}
 
 DEFAULT_SUMMARIZER = "smollm2"
-SUMMARIZERS = (*_WRITERS, "textrank")
-
-_VERY_SHORT = 60
-"""A transcript of no more words is its own summary."""
+SUMMARIZERS = (*_WRITERS, "bertsum-ext", "bertsum-abs", "matchsum", "textrank")
 
 
 def check_summarizer(name: str) -> None:
@@ -22,7 +20,7 @@ def check_summarizer(name: str) -> None:
         return
     if not name or not Path(name).expanduser().is_dir():
         raise SettingsError(
-            f"Unknown summarizer {name!r}: choose {' or '.join(SUMMARIZERS)}, or give a chat "
+            f"Unknown summarizer {name!r}: choose one of {', '.join(SUMMARIZERS)}, or give a "
             "model's folder or its hub name, as owner/model."
         )
 
@@ -38,24 +36,22 @@ def summarize(
     server: str | None = None,
     query: str | None = None,
 ) -> list[Summary]:
-    """Summarize what was kept of each transcript. `points` is how many key points to give."""
-    from vidgist.stages.summarize.draft import make_draft
+    """Summarize what was kept of each transcript, or answer `query` from it.
 
-    check_summarizer(summarizer)
+    `points` is how many key points to give. With `words` the summary is one text of about that
+    length. With `server`, an address, `summarizer` is the name of a model there.
+    """
+    from vidgist.stages.summarize.methods import Method
+
     if points is not None and points < 0:
         raise SettingsError(f"The number of key points cannot be negative: {points}.")
-    extractive = summarizer == "textrank"
-    drafts = {
-        index: draft
-        for index, transcript in enumerate(transcripts)
-        if len(transcript.text.split()) > _VERY_SHORT
-        and (draft := make_draft(transcript, points, quote_overview=extractive)).candidates
-    }
-    if extractive or not drafts:
-        summaries = [draft.summary() for draft in drafts.values()]
+    if words is not None and words < 1:
+        raise SettingsError(f"A summary must have at least one word, not {words}.")
+    if server:
+        method = Method(summarizer, None, device, points, words, checked, server)
     else:
-        from vidgist.stages.summarize.writing import write
-
-        summaries = write(list(drafts.values()), _WRITERS.get(summarizer, summarizer), device)
-    made = dict(zip(drafts, summaries, strict=True))
-    return [made.get(i) or Summary(transcript.text) for i, transcript in enumerate(transcripts)]
+        check_summarizer(summarizer)
+        kind = "textrank" if summarizer == "textrank" else bertsum.kind_of(summarizer)
+        model = _WRITERS.get(summarizer, summarizer)
+        method = Method(model, kind, device, points, words, checked, server)
+    return method.answer(transcripts, query) if query else method.summarize(transcripts)

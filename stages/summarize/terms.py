@@ -37,7 +37,8 @@ thanks thing things think thinking thought time today told totally tried try try
 using wanna want wanted wants way ways well went whole wow yeah yep yes
 """
 
-COMMON_WORDS = frozenset((_GRAMMAR + _TALK).split())
+GRAMMAR_WORDS = frozenset(_GRAMMAR.split())
+COMMON_WORDS = GRAMMAR_WORDS.union(_TALK.split())
 """Words that turn up whatever the topic."""
 
 

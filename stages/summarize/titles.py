@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterable
 
 from vidgist.stages.summarize.chapters import Section
-from vidgist.stages.summarize.chat import Request
 from vidgist.stages.summarize.facts import REPORTING, claims
+from vidgist.stages.summarize.request import Request
 from vidgist.stages.summarize.selection import best
 from vidgist.stages.summarize.terms import terms
 
 _INSTRUCTION = "Name the topic of the text in a plain phrase of two to six of its own words."
 _OPENING = 'Topic: "'
-_TITLE = re.compile(re.escape(_OPENING) + r"([^\"\n]*?)[.,]?(?:[\"\n]|:\s)")
+_TITLE = re.compile(r'(?:Topic: )?+"?+([^"\n…]*?)[.,]?(?:["\n]|:\s)')
 _GENERAL = REPORTING | set(
     terms(
         "introduction overview understanding basics update example issue role impact plan tips "
@@ -24,7 +24,7 @@ _ROOT_LETTERS = 7
 
 
 def title_request(section: Section) -> Request:
-    said = " ".join(candidate.passage.text for candidate in best(section.candidates, 4))
+    said = " ".join(candidate.passage.text for candidate in best(section.candidates, 3))
     text = f"{said}\n\nKeywords: {', '.join(section.keyphrases)}"
     return Request(_INSTRUCTION, text, _OPENING, 20, lambda reply: bool(_TITLE.match(reply)))
 
@@ -34,7 +34,7 @@ def checked_title(reply: str, section: Section, vocabulary: frozenset[str]) -> s
 
     One word in three may come from elsewhere in the transcript, whose stems are `vocabulary`.
     """
-    match = _TITLE.match(reply)
+    match = _TITLE.match(f"{reply}\n")
     # A label is not worth a title, and one that lost its brackets would escape notice.
     if not match or re.search(r"[\[\]]|\bperson \d", match[1], re.IGNORECASE):
         return None

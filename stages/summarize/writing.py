@@ -1,41 +1,48 @@
-"""Summaries by a chat model: first the chapters' titles, then an overview over them."""
+"""Summaries by a chat model: first the notes and the chapters' titles, then an overview of them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from vidgist.stages.core.transcript import Summary
-from vidgist.stages.summarize.chapters import Section, capitalized
-from vidgist.stages.summarize.chat import Chat
+from vidgist.stages.summarize.chapters import capitalized
 from vidgist.stages.summarize.draft import Draft
-from vidgist.stages.summarize.faithfulness import Checker
-from vidgist.stages.summarize.judge import Judge
+from vidgist.stages.summarize.faithfulness import Checker, Entailment
+from vidgist.stages.summarize.notes import write_notes
 from vidgist.stages.summarize.overview import checked_overview, overview_request
+from vidgist.stages.summarize.request import Writer
 from vidgist.stages.summarize.titles import checked_title, title_request
 
 
-def write(drafts: Sequence[Draft], model: str, device: str) -> list[Summary]:
-    chat, judge = Chat(model, device), Judge(device)
+def write(drafts: Sequence[Draft], writer: Writer, entailment: Entailment | None) -> list[Summary]:
+    checkers = [Checker(draft.passages, entailment) for draft in drafts]
+    notes = write_notes(drafts, writer, entailment)
     untitled = [section for draft in drafts for section in draft.sections if section.keyphrases]
-    titles = iter(chat.reply([title_request(section) for section in untitled], "Naming chapters"))
-    checkers = [
-        Checker([c.passage for c in draft.candidates], judge.entailment) for draft in drafts
+    titles = iter(writer.reply([title_request(section) for section in untitled], "Naming chapters"))
+    topics = [_topics(*pair, titles) for pair in zip(drafts, checkers, strict=True)]
+    chapters = [
+        [
+            replace(section.chapter, title=capitalized(topic) or section.chapter.title)
+            for section, topic in zip(draft.sections, written, strict=True)
+        ]
+        for draft, written in zip(drafts, topics, strict=True)
     ]
-    drafts = [_with_titles(*pair, titles) for pair in zip(drafts, checkers, strict=True)]
-    replies = chat.reply([overview_request(draft) for draft in drafts], "Writing the summary")
+    requests = [
+        overview_request(draft, [chapter.title for chapter in titled], written)
+        for draft, titled, written in zip(drafts, chapters, notes, strict=True)
+    ]
+    replies = writer.reply(requests, "Writing the overview")
     return [
-        draft.summary(checked_overview(reply, draft, checker))
-        for draft, checker, reply in zip(drafts, checkers, replies, strict=True)
+        draft.summary(
+            checked_overview(replies[i], draft, checkers[i], topics[i]), notes[i].get, chapters[i]
+        )
+        for i, draft in enumerate(drafts)
     ]
 
 
-def _with_titles(draft: Draft, checker: Checker, replies: Iterator[str]) -> Draft:
-    """A chapter keeps its key phrases as a title if the written one fails or is taken."""
-    sections: list[Section] = []
+def _topics(draft: Draft, checker: Checker, replies: Iterator[str]) -> list[str]:
+    """Each chapter's written title; "" if it has its own, or the written one fails or is taken."""
+    topics: list[str] = []
     for section in draft.sections:
-        reply = next(replies) if section.keyphrases else ""
-        topic = checked_title(reply, section, checker.vocabulary)
-        if topic and all(topic != earlier.topic for earlier in sections):
-            chapter = replace(section.chapter, title=capitalized(topic))
-            section = replace(section, chapter=chapter, topic=topic)
-        sections.append(section)
-    return replace(draft, sections=sections)
+        topic = section.keyphrases and checked_title(next(replies), section, checker.vocabulary)
+        topics.append(topic if topic and topic not in topics else "")
+    return topics

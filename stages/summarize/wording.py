@@ -1,0 +1,115 @@
+"""How a written sentence should read, and small mends that make it so."""
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+
+from vidgist.stages.core.spelling import MASK, TITLES
+from vidgist.stages.summarize.facts import REPORTING
+from vidgist.stages.summarize.terms import GRAMMAR_WORDS, terms
+
+PERSONAL_WORDS = ("I", "we", "We", "my", "My", "our", "Our", "me", "us", "you", "You", "your")
+
+_REPORTING_VERBS = ("discuss", "explain", "demonstrate", "show", "describe", "argue", "review")
+_SENTENCE = re.compile(
+    r"\S.*?(?<!\b[A-Z])(?<!\bvs)(?<!\bv)(?<!\be\.g)(?<!\bi\.e)"
+    + "".join(rf"(?<!\b{title.title()})" for title in sorted(TITLES))
+    + r"[.!?][\"”]?(?= [A-Z\[\"“\d]|$)"
+)
+_LIST = re.compile(r"\n\s*(?:[-*•#]|\d+[.)])")
+_QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”")
+_FIRST_PERSON = re.compile(r"\b(I|me|us|[Mm]y|[Ww]e|[Oo]ur|[Ll]et['’]s)\b")
+_LEANS_BACK = re.compile(
+    r"(This|That|These|Those|It|He|She|They|However|Then|For example|Which|Because)\b"
+)
+
+
+def reporting_verbs(subject: str) -> tuple[str, ...]:
+    """Left to itself after "The speaker", a model goes on to guess who that is."""
+    return tuple(conjugated(subject, verb) for verb in _REPORTING_VERBS)
+
+
+def conjugated(subject: str, verb: str) -> str:
+    return verb if subject.endswith("s") else verb + ("es" if verb.endswith("s") else "s")
+
+
+def split_sentences(reply: str) -> list[str]:
+    """The complete sentences before any list."""
+    return _SENTENCE.findall(" ".join(_LIST.split(reply)[0].split()))
+
+
+def split_prose(text: str) -> list[str]:
+    """All of `text` as sentences, of which the last may be unfinished."""
+    text = " ".join(text.split())
+    ends = [0, *(match.end() for match in _SENTENCE.finditer(text)), len(text)]
+    return [text[start:end].strip() for start, end in pairwise(ends) if start < end]
+
+
+def has_sentences(count: int, reply: str) -> bool:
+    # A full stop at the very end may yet turn out to be a decimal point.
+    return bool(_LIST.search(reply)) or len(split_sentences(reply + "…")) >= count
+
+
+def own_words(text: str) -> tuple[str, ...]:
+    """The words that a writer should keep to, with and without a capital."""
+    words = {*re.findall(r"[\w'’]+", f"{text} speaker"), *GRAMMAR_WORDS}
+    return tuple(sorted({form for w in words for form in (w, w.lower(), w.capitalize())}))
+
+
+def tidy(sentence: str, several_speakers: bool, vocabulary: frozenset[str]) -> str:
+    """`vocabulary` has the stems of the transcript."""
+    sentence = re.sub(r"\[?\b[Pp]erson (\d+)\b\]?", r"[Person \1]", sentence)
+    sentence = re.sub(
+        r" ((of|in) (the|this) transcript|from (the )?beginning to end)\b", "", sentence
+    )
+    sentence = re.sub(
+        r"^(?:Yes|No|So|Well|Also|Additionally|Furthermore|Overall), (\w)",
+        lambda match: match[1].upper(),
+        sentence,
+    )
+    sentence = re.sub(r"^The speaker, [^,]+,", "The speaker", sentence)
+    sentence = re.sub(r"\b([Tt]he) transcript\b(?! of)", r"\1 recording", sentence)
+    sentence = _without_guessed_gender(sentence, vocabulary)
+    if several_speakers:
+        sentence = re.sub(r"\bThe speaker\b", "One speaker", sentence)
+        sentence = re.sub(r"\bthe speaker\b", "one speaker", sentence)
+    return sentence
+
+
+def _without_guessed_gender(sentence: str, vocabulary: frozenset[str]) -> str:
+    sentence = re.sub(r"^(The speaker (?:also )?\w+) (?:his|her)\b", r"\1 their", sentence)
+    for subject, possessive in (("he", "his"), ("she", "her")):
+        # If the transcript never has these pronouns, they can only stand for its speaker.
+        if vocabulary.isdisjoint({subject, possessive}):
+            sentence = re.sub(rf"^{subject.title()}\b", "The speaker", sentence)
+            sentence = re.sub(rf"\b{subject}\b", "the speaker", sentence)
+            sentence = re.sub(
+                rf"\b{possessive}(?= (\w+))",
+                lambda match: "their" if terms(match[1]) or match[1] == "own" else match[0],
+                sentence,
+            )
+    return sentence
+
+
+def reads_well(sentence: str) -> bool:
+    """Whether it is a plain statement that does not speak as "I" or "we"."""
+    bare = _QUOTED.sub("", MASK.sub("", sentence))
+    found = terms(sentence)
+    is_garbled = re.search(r"[\[\]\"“”\ufffd…]|\*\*|<\|", bare) or len(set(found)) < 0.6 * len(
+        found
+    )
+    return not (is_garbled or sentence.endswith("?") or _FIRST_PERSON.search(bare))
+
+
+def stands_alone(sentence: str) -> bool:
+    return reads_well(sentence) and not leans_back(sentence)
+
+
+def leans_back(sentence: str) -> bool:
+    """Whether it needs the sentence before it."""
+    return bool(_LEANS_BACK.match(sentence))
+
+
+def restates(sentence: str, earlier: Iterable[str]) -> bool:
+    found = set(terms(sentence)) - REPORTING
+    return len(found - set(terms(" ".join(earlier)))) <= len(found) / 4
