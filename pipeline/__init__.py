@@ -11,6 +11,7 @@ from vidgist.api import summarize, transcribe
 # Each function takes its subpackage's name for good, because the subpackage is now imported. They
 # load the rest when called. Reach their modules with `from vidgist.batch.tables import ...`.
 from vidgist.batch import Failure, Report, batch
+from vidgist.digest import Digest, digest
 from vidgist.evaluate import evaluate
 from vidgist.result import Result
 from vidgist.stages.core.errors import (
@@ -37,6 +38,7 @@ else:
 
 
 __all__ = [
+    "Digest",
     "DownloadError",
     "Failure",
     "InputError",
@@ -48,6 +50,7 @@ __all__ = [
     "SettingsError",
     "VidgistError",
     "batch",
+    "digest",
     "evaluate",
     "summarize",
     "train",

@@ -60,5 +60,5 @@ def _without_inputs(message: str) -> str:
     if "extra argument" in message:
         return "Give one input: quote a name with spaces, or use `vidgist batch`."
     if re.match(r"No such command '[^']*[ ./]", message):
-        return "A command comes before the input: summarize, transcribe or batch."
+        return "A command comes before the input: summarize, transcribe, batch or digest."
     return message if message.endswith((".", "?", ")")) else f"{message}."

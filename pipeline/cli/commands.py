@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 from vidgist.batch.options import STALL_TIMEOUT
+from vidgist.cli.digest import digest
 from vidgist.cli.evaluate import evaluate
 from vidgist.cli.options import with_settings
 from vidgist.cli.study import study
@@ -157,6 +158,7 @@ def batch(
         raise typer.Exit(FAILED)
 
 
+app.command()(digest)
 app.command()(train)
 app.command()(evaluate)
 app.add_typer(study, name="study")
