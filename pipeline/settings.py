@@ -99,6 +99,11 @@ class Settings(BaseModel):
 
         return server and base_url(server)
 
+    @property
+    def masks_more(self) -> bool:
+        """Whether more is masked than by default."""
+        return any(getattr(self, name) for name in _MASKS)
+
     def check_server(self) -> None:
         """Refuse a server that would be sent unmasked text, or that has no model named."""
         if self.server and not self.anonymize:

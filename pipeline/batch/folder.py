@@ -42,9 +42,18 @@ class Folder:
             return False
 
     def save(
-        self, group: Sequence[tuple[Pending, Finished]], settings: str, *, masked: bool
+        self,
+        group: Sequence[tuple[Pending, Finished]],
+        settings: str,
+        *,
+        masked: bool,
+        masks_more: bool,
     ) -> None:
-        files = [_name_files(pending.number, finished) for pending, finished in group]
+        """`masks_more` says that options hide what an earlier run's files might show."""
+        files = [
+            _name_files(pending.number, finished) or ({} if masks_more else self._spared(pending))
+            for pending, finished in group
+        ]
         with self.journal.transaction():
             for (pending, _), contents in zip(group, files, strict=True):
                 self.journal.begin(pending.number, contents)
@@ -66,6 +75,18 @@ class Folder:
                 if not finished.result["error"]:
                     self.journal.mark_done(pending.number, pending.fingerprint, settings)
             _sync(self.path / _ITEMS)
+
+    def _spared(self, failed: Pending) -> dict[str, bytes]:
+        """A video that is gone cannot be fetched again, so its earlier, masked files stay."""
+        if not failed.source.url or self.journal.is_unmasked(failed.number):
+            return {}
+        names = (f"{_ITEMS}/{Path(name).name}" for name in self.journal.files(failed.number))
+        paths = {name: self.path / name for name in names}
+        return {
+            name: path.read_bytes()
+            for name, path in paths.items()
+            if path.is_file() and not path.is_symlink()
+        }
 
 
 @contextmanager

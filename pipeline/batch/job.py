@@ -102,6 +102,7 @@ class _Job:
             )
 
     def work(self, groups: Groups) -> None:
+        chosen = self._options.settings
         patience = max(self._options.stall_timeout, _SHORTEST_PATIENCE)
         with (
             self._workers() as workers,
@@ -112,7 +113,9 @@ class _Job:
             for group in finished_groups:
                 if self._names:
                     self._names.add(group)
-                self._folder.save(group, self._settings, masked=self._options.settings.anonymize)
+                self._folder.save(
+                    group, self._settings, masked=chosen.anonymize, masks_more=chosen.masks_more
+                )
                 for pending, finished in group:
                     self._count(pending, finished)
                 update(self.done + self.failed, groups.added)

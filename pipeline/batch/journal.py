@@ -91,6 +91,9 @@ class Journal:
         query = "SELECT count(*) FROM unmasked WHERE number NOT IN (SELECT number FROM plan)"
         return int(self._run(query).fetchone()[0])
 
+    def is_unmasked(self, number: int) -> bool:
+        return self._run("SELECT 1 FROM unmasked WHERE number = ?", [number]).fetchone() is not None
+
     def mark_unmasked(self, number: int) -> None:
         self._run("INSERT OR IGNORE INTO unmasked VALUES (?)", [number])
 

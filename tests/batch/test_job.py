@@ -102,6 +102,28 @@ def test_a_later_run_takes_only_a_feeds_new_videos_and_keeps_the_old(tmp_path):
         assert run(3, always=404) == ((0, 3, 1), ["", note(2), note(1), note(3)])
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "spared"),
+    [
+        ({}, {"points": 1}, True),
+        ({}, {"mask_terms": ("plums",)}, False),
+        ({"anonymize": False}, {}, False),
+    ],
+)
+def test_a_video_that_is_gone_keeps_its_files_unless_they_show_too_much(
+    tmp_path, first, second, spared
+):
+    with Site() as site:
+        url = site.add("/1.srt", as_srt(note(1)))
+        vidgist.batch(url, tmp_path, QUICK.model_copy(update=first))
+        before = {path: path.read_bytes() for path in tmp_path.glob("items/*")}
+        site.resources.clear()
+        assert counts(vidgist.batch(url, tmp_path, QUICK.model_copy(update=second))) == (0, 0, 1)
+    after = {path: path.read_bytes() for path in tmp_path.glob("items/*")}
+    assert (len(before), after) == (2, before if spared else {})
+    assert len(lines_of(tmp_path)[0]["files"]) == len(after)
+
+
 def test_two_workers_give_the_results_of_one(tmp_path):
     rows = [{"id": n, "text": note(n)} for n in range(20)]
     report = vidgist.batch(iter(rows), tmp_path, QUICK, workers=2, transcript_only=True)
