@@ -32,7 +32,8 @@ def base_url(address: str) -> str:
     """The address to which "/chat/completions" is added. A bare host gets "/v1"."""
     try:
         parts = urlsplit(address)
-        is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        host = (parts.hostname or "").encode("idna")
+        is_valid = parts.scheme in ("http", "https") and host and parts.port != 0
     except ValueError:
         is_valid = False
     if not is_valid or not all("!" <= character <= "~" for character in address):
@@ -156,4 +157,4 @@ def _text_of(body: bytes) -> str:
             "The server's model spent its whole reply on reasoning: turn that off on the server, "
             "or choose another model."
         )
-    return text + "…" * is_cut
+    return f"{text}…" if is_cut else text

@@ -50,7 +50,7 @@ def test_an_address_is_completed_once(typed, base):
 
 
 @pytest.mark.parametrize(
-    "typed", ["localhost", "file:///a", "http://a:b", "http://a/b c", "http://"]
+    "typed", ["localhost", "file:///a", "http://a:b", "http://a/b c", "http://", "http://a..b"]
 )
 def test_anything_else_is_no_address(typed):
     with pytest.raises(SettingsError, match="an address such as"):

@@ -47,7 +47,8 @@ class Blocks:
 
     def after(self, longest: int) -> Integers:
         """The block that follows each stretch. One that would run past the end stops there."""
-        return np.minimum(np.arange(len(self))[:, None] + np.arange(1, longest + 1), len(self))
+        following = np.arange(len(self))[:, None] + np.arange(1, longest + 1)
+        return np.asarray(np.minimum(following, len(self)))
 
     def stretch_words(self, longest: int) -> Integers:
         return np.asarray(self.words_before[self.after(longest)] - self.words_before[:-1, None])

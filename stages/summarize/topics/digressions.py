@@ -20,7 +20,8 @@ def find_digressions(blocks: Blocks, most: int) -> list[tuple[int, int]]:
     """Their places in a table of stretches, plainest first. None overlaps another."""
     strangeness, sizes = _strangeness(blocks)
     # Every stretch looks the stranger for being long, so it is held against others of its length.
-    usual = np.ma.median(np.ma.masked_array(strangeness, sizes == 0), axis=0).filled(0)
+    by_length = zip(strangeness.T, sizes.T > 0, strict=True)
+    usual = np.array([np.median(values[real]) if real.any() else 0 for values, real in by_length])
     words = blocks.stretch_words(_LONGEST_BLOCKS)
     # Small talk holds few terms, and would otherwise join the digression beside it for nothing.
     density = sizes / words * blocks.words_before[-1] / max(len(blocks.terms), 1)
