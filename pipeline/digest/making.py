@@ -1,0 +1,124 @@
+"""Orders the steps of a digest, and masks what the user asked and what a model wrote."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from vidgist.batch.options import BatchInput
+from vidgist.digest.gathering import gather
+from vidgist.digest.people import People, label_names
+from vidgist.digest.record import Digest, Video
+from vidgist.files import check_writable, replacing
+from vidgist.result import Result
+from vidgist.settings import Settings
+from vidgist.stages.anonymize import Anonymized, AnonymizeOptions, anonymize_summaries
+from vidgist.stages.core import progress
+from vidgist.stages.core.errors import InputError
+from vidgist.stages.core.transcript import Point, Summary, Transcript
+from vidgist.stages.summarize.digest.joining import check_length, summarize_jointly
+from vidgist.stages.summarize.digest.record import JointSummary
+from vidgist.stages.summarize.digest.writing import Writer
+
+_WORD = re.compile(r"[^\W\d_]+")
+_LONGEST_NAME = 3
+
+
+def make_digest(
+    inputs: BatchInput | Iterable[BatchInput],
+    settings: Settings,
+    limit: int | None,
+    output: Path | None = None,
+) -> Digest:
+    check_length(settings.words, settings.points)
+    if settings.names_file:
+        check_writable(settings.names_file, "The names file", [settings.cookies])
+    outcomes = gather(inputs, settings, limit, [output] if output else [])
+    if not outcomes:
+        raise InputError("There are no inputs.")
+    if all(outcome.result.error for outcome in outcomes):
+        failure = outcomes[0].failure or InputError
+        raise failure(f"No input could be read. {outcomes[0].name}: {outcomes[0].result.error}")
+
+    people = People()
+    results = [people.relabel(outcome) for outcome in outcomes]
+    masker = _Masker(results, people, settings)
+    query = settings.query and masker.mask_query(settings.query)
+    writer = None
+    if settings.summarizer not in (None, "textrank"):
+        writer = Writer(settings.summarizer or "", settings.device, settings.check, settings.server)
+    with progress.task("Comparing the videos"):
+        summary = summarize_jointly(
+            [result.transcript for result in results],
+            words=settings.words,
+            points=settings.points,
+            query=query,
+            writer=writer,
+            device=settings.device,
+        )
+    if settings.names_file:
+        with replacing(Path(os.path.realpath(settings.names_file)), private=True) as file:
+            file.write(json.dumps(people.names, ensure_ascii=False, indent=2).encode() + b"\n")
+
+    numbered = list(enumerate(results, 1))
+    warnings = [f"Video {n}: {warning}" for n, result in numbered for warning in result.warnings]
+    if writer and summary.points and not summary.sentences:
+        warnings.append("Nothing that the summarizer wrote could be used, so the digest quotes.")
+    videos = tuple(Video(n, r.id, r.title, r.url, r.error) for n, r in numbered)
+    return Digest(masker.mask_written(summary), videos, query, tuple(warnings))
+
+
+class _Masker:
+    """Masks text that does not come from the transcripts in the way that they were masked."""
+
+    def __init__(self, results: Sequence[Result], people: People, settings: Settings) -> None:
+        self._whole = Transcript(tuple(each for result in results for each in result.sentences))
+        self._people, self._settings = people, settings
+
+    @cached_property
+    def _said(self) -> set[str]:
+        return set(_WORD.findall(self._whole.text))
+
+    def mask_query(self, query: str) -> str:
+        if not self._settings.anonymize:
+            return query
+        return self._mask([label_names(query, self._people.names, self._said)])[0]
+
+    def mask_written(self, summary: JointSummary) -> JointSummary:
+        if not self._settings.anonymize or not summary.sentences:
+            return summary
+        texts = self._mask([sentence.text for sentence in summary.sentences])
+        pairs = zip(summary.sentences, texts, strict=True)
+        sentences = tuple(replace(sentence, text=text) for sentence, text in pairs)
+        return replace(summary, text=" ".join(texts), sentences=sentences)
+
+    def _mask(self, texts: Sequence[str]) -> list[str]:
+        settings = self._settings
+        options = AnonymizeOptions(
+            mask_everyone=settings.mask_everyone,
+            keep_names=settings.keep_names,
+            mask_terms=settings.mask_terms,
+            mask_organizations=settings.mask_organizations,
+            mask_places=settings.mask_places,
+            spacy_pipeline=settings.spacy_pipeline,
+        )
+        known = Anonymized(self._whole, self._people.names, self._left_in(texts), options)
+        summary = Summary("", tuple(Point(text) for text in texts))
+        (masked,) = anonymize_summaries([summary], [known], device=settings.device)
+        return [point.text for point in masked.points]
+
+    def _left_in(self, texts: Sequence[str]) -> tuple[str, ...]:
+        """What may be a name in `texts` and stands unmasked in the transcripts, as "Freud" does."""
+        words = _WORD.findall(" ".join(texts))
+        runs = (
+            words[first : first + length]
+            for first in range(len(words))
+            for length in range(1, _LONGEST_NAME + 1)
+        )
+        return tuple(" ".join(run) for run in runs if all(self._is_name_said(w) for w in run))
+
+    def _is_name_said(self, word: str) -> bool:
+        return word.capitalize() in self._said and word.lower() not in self._said

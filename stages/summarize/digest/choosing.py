@@ -1,0 +1,122 @@
+"""Chooses the sentences that together cover the most of every recording.
+
+A sentence covers its terms in all recordings at once, so what they share comes first; and a
+recording counts for less the more of it is covered, so each lecture of a course gets its turn.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vidgist.stages.summarize.clarity import CLEAR, clarity
+from vidgist.stages.summarize.digest.bags import (
+    Bag,
+    Recordings,
+    bag_of_terms,
+    earliness,
+    worth_of_terms,
+)
+from vidgist.stages.summarize.digest.cluster_rouge import Place, cluster_rouge
+from vidgist.stages.summarize.digest.pyramid import Entity
+from vidgist.stages.summarize.digest.repeats import repeats
+from vidgist.stages.summarize.passages import Passage
+from vidgist.stages.summarize.search.meaning import Encoder
+
+Floats = NDArray[np.float64]
+
+_SHORTLIST = 60
+"""Sentences from each recording, unless the digest is long enough to need more."""
+_LEFT_UNCOVERED = 0.5
+"""The share of a term's weight that is left each time that it is said."""
+_SUBSTANTIAL_WORDS = 150
+"""A shorter recording counts for less."""
+
+
+class Chooser:
+    def __init__(self, recordings: Recordings, pyramid: Sequence[Entity], encoder: Encoder) -> None:
+        self._recordings, self._encoder = recordings, encoder
+        worth = worth_of_terms(recordings, pyramid, encoder)
+        self._columns = {term: column for column, term in enumerate(worth)}
+        self._bags: list[Bag] = []
+        self._merits: list[list[float]] = []
+        self.rankings: list[list[int]] = []
+        """Each recording's passages, those that best stand for it first."""
+        for passages, early in zip(recordings, earliness(recordings, worth), strict=True):
+            bag = bag_of_terms(passages, early, worth)
+            merits = list(map(_merit, passages, early))
+            covered = [sum(map(bag.__getitem__, dict.fromkeys(p.terms))) for p in passages]
+            self._bags.append(bag)
+            self._merits.append(merits)
+            self.rankings.append(np.argsort(-np.multiply(merits, covered), stable=True).tolist())
+
+    def choose(self, words: int, *, only_clear: bool = False) -> Iterator[Place]:
+        """The best first, no two alike: at least one, and otherwise at most `words` words."""
+        places = self._shortlist(words)
+        if only_clear:
+            places = [
+                (n, i) for n, i in places if clarity(self._recordings[n][i]) >= CLEAR
+            ] or places
+        if not places:
+            return
+        passages = [self._recordings[number][index] for number, index in places]
+        lengths = np.array([passage.length for passage in passages])
+        merits = np.array([self._merits[n][i] for n, i in places]) * self._echoes(places, lengths)
+        said = _Sparse([dict.fromkeys(passage.terms, 1.0) for passage in passages], self._columns)
+        wanted = _Sparse(self._bags, self._columns)
+        sizes = [min(sum(p.length for p in r) / _SUBSTANTIAL_WORDS, 1) for r in self._recordings]
+
+        uncovered, chosen = np.ones(len(self._columns)), list[Passage]()
+        is_open = lengths <= max(words, lengths[lengths >= min(6, lengths.max())].min())
+        while is_open.any():
+            needs = sizes / (1.02 - wanted.times(uncovered))
+            gains = merits * said.times(uncovered * wanted.transposed_times(needs))
+            for best in np.flatnonzero(is_open)[np.argsort(-gains[is_open], stable=True)]:
+                is_open[best] = False
+                if not any(repeats(passages[best], other, self._encoder) for other in chosen):
+                    yield places[best]
+                    chosen.append(passages[best])
+                    uncovered[[self._columns[term] for term in chosen[-1].terms]] *= _LEFT_UNCOVERED
+                    words -= chosen[-1].length
+                    is_open &= lengths <= words
+                    break
+
+    def _shortlist(self, words: int) -> list[Place]:
+        count = max(_SHORTLIST, words // 2 // len(self._recordings))
+        return [
+            (number, index)
+            for number, ranking in enumerate(self.rankings)
+            for index in ranking[:count]
+            if self._recordings[number][index].terms
+        ]
+
+    def _echoes(self, places: Sequence[Place], lengths: NDArray[np.int64]) -> Floats:
+        """A factor for each sentence, from its cluster ROUGE per word."""
+        texts = [[passage.text for passage in passages] for passages in self._recordings]
+        scores = cluster_rouge(texts, set(places))
+        per_word = np.array([scores[number][index] for number, index in places]) / lengths
+        return np.asarray((per_word + per_word.mean() + 1e-9) ** 0.3, np.float64)
+
+
+def _merit(passage: Passage, early: float) -> float:
+    """What a sentence is worth apart from the terms that it covers."""
+    size = passage.length + 2 * len(passage.terms)
+    return float((clarity(passage) * early) ** 0.3 / size**0.7)
+
+
+class _Sparse:
+    """A matrix with a row for each bag."""
+
+    def __init__(self, bags: Sequence[Bag], columns: dict[str, int]) -> None:
+        self._shape = len(bags), len(columns)
+        self._rows = np.repeat(np.arange(len(bags)), [len(bag) for bag in bags])
+        self._columns = np.array([columns[term] for bag in bags for term in bag], int)
+        self._values = np.array([value for bag in bags for value in bag.values()])
+
+    def times(self, vector: Floats) -> Floats:
+        products = self._values * vector[self._columns]
+        return np.bincount(self._rows, products, self._shape[0]).astype(np.float64)
+
+    def transposed_times(self, vector: Floats) -> Floats:
+        products = self._values * vector[self._rows]
+        return np.bincount(self._columns, products, self._shape[1]).astype(np.float64)
