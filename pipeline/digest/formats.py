@@ -1,7 +1,7 @@
 """A digest as text, in each output format."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 from vidgist.digest.record import Digest, Video

@@ -30,21 +30,24 @@ def worth_of_terms(recordings: Recordings, pyramid: Sequence[Entity], encoder: E
     }
 
 
-def earliness(recordings: Recordings, worth: Bag) -> list[list[float]]:
-    """For each passage, a weight that falls from 1 as far as the recordings open alike.
+def one_story(recordings: Recordings, worth: Bag) -> float:
+    """From 0 to 1, by how alike the recordings open.
 
-    Reports of one event open with the gist, and a course's lectures with a teaser each.
+    Reports of one event all open with its gist, and a course's lectures with a teaser each.
     """
-    starts = [[0, *accumulate(p.length for p in passages)][:-1] for passages in recordings]
     holders: Counter[str] = Counter()
-    for passages, places in zip(recordings, starts, strict=True):
-        opening = passages[: sum(start < _OPENING_WORDS for start in places)]
+    for passages in recordings:
+        opening = passages[: sum(start < _OPENING_WORDS for start in _starts(passages))]
         holders.update(sorted({term for passage in opening for term in passage.terms}))
     shared = sum(worth[term] * count * (count - 1) for term, count in holders.items())
     possible = sum(worth[term] * count * (len(recordings) - 1) for term, count in holders.items())
     likeness = shared / possible if possible else 0.0
-    slope = min(max((likeness - _UNRELATED) / (_ONE_STORY - _UNRELATED), 0), 1)
-    return [[(1 + start / _OPENING_WORDS) ** -slope for start in places] for places in starts]
+    return min(max((likeness - _UNRELATED) / (_ONE_STORY - _UNRELATED), 0), 1)
+
+
+def earliness(passages: Sequence[Passage], slope: float) -> list[float]:
+    """A weight for each passage, which falls from 1."""
+    return [(1 + start / _OPENING_WORDS) ** -slope for start in _starts(passages)]
 
 
 def bag_of_terms(passages: Sequence[Passage], early: Sequence[float], worth: Bag) -> Bag:
@@ -56,3 +59,7 @@ def bag_of_terms(passages: Sequence[Passage], early: Sequence[float], worth: Bag
     bag = {term: count**1.2 * worth[term] for term, count in counts.items()}
     total = sum(bag.values())
     return {term: weight / total for term, weight in bag.items()}
+
+
+def _starts(passages: Sequence[Passage]) -> list[int]:
+    return [0, *accumulate(passage.length for passage in passages)][:-1]

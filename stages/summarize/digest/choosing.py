@@ -4,6 +4,7 @@ A sentence covers its terms in all recordings at once, so what they share comes 
 recording counts for less the more of it is covered, so each lecture of a course gets its turn.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -15,6 +16,7 @@ from vidgist.stages.summarize.digest.bags import (
     Recordings,
     bag_of_terms,
     earliness,
+    one_story,
     worth_of_terms,
 )
 from vidgist.stages.summarize.digest.cluster_rouge import Place, cluster_rouge
@@ -25,12 +27,22 @@ from vidgist.stages.summarize.search.meaning import Encoder
 
 Floats = NDArray[np.float64]
 
-_SHORTLIST = 60
-"""Sentences from each recording, unless the digest is long enough to need more."""
+_SHORTLIST, _FEWEST_EACH, _MOST_EACH = 3000, 6, 60
+"""The sentences that are weighed closely, unless the digest is long enough to need more."""
 _LEFT_UNCOVERED = 0.5
 """The share of a term's weight that is left each time that it is said."""
 _SUBSTANTIAL_WORDS = 150
 """A shorter recording counts for less."""
+_NEXT_TURN = 0.4
+"""What a recording's sentences are worth after one is chosen, unless all tell one story."""
+
+# A point stands between points from other videos, with nothing before it to lean on.
+_LEANS_BACK = re.compile(
+    r"^(this|that|these|those|such|it|they|he|she|then|meanwhile|another|other|after that"
+    r"|in other words|similarly|likewise|still|yet|in (fact|the end|turn))\b"
+    r"|\b(for (example|instance)|however|though|on the other hand|the (former|latter))\b",
+    re.IGNORECASE,
+)
 
 
 class Chooser:
@@ -38,13 +50,15 @@ class Chooser:
         self._recordings, self._encoder = recordings, encoder
         worth = worth_of_terms(recordings, pyramid, encoder)
         self._columns = {term: column for column, term in enumerate(worth)}
+        self._one_story = one_story(recordings, worth)
         self._bags: list[Bag] = []
         self._merits: list[list[float]] = []
         self.rankings: list[list[int]] = []
         """Each recording's passages, those that best stand for it first."""
-        for passages, early in zip(recordings, earliness(recordings, worth), strict=True):
+        for passages in recordings:
+            early = earliness(passages, self._one_story)
             bag = bag_of_terms(passages, early, worth)
-            merits = list(map(_merit, passages, early))
+            merits = list(map(self._merit, passages, early))
             covered = [sum(map(bag.__getitem__, dict.fromkeys(p.terms))) for p in passages]
             self._bags.append(bag)
             self._merits.append(merits)
@@ -62,6 +76,8 @@ class Chooser:
         passages = [self._recordings[number][index] for number, index in places]
         lengths = np.array([passage.length for passage in passages])
         merits = np.array([self._merits[n][i] for n, i in places]) * self._echoes(places, lengths)
+        owners = np.array([number for number, _ in places])
+        merits *= self._typicality(passages, owners)
         said = _Sparse([dict.fromkeys(passage.terms, 1.0) for passage in passages], self._columns)
         wanted = _Sparse(self._bags, self._columns)
         sizes = [min(sum(p.length for p in r) / _SUBSTANTIAL_WORDS, 1) for r in self._recordings]
@@ -77,12 +93,14 @@ class Chooser:
                     yield places[best]
                     chosen.append(passages[best])
                     uncovered[[self._columns[term] for term in chosen[-1].terms]] *= _LEFT_UNCOVERED
+                    merits[owners == owners[best]] *= _NEXT_TURN ** (1 - self._one_story)
                     words -= chosen[-1].length
                     is_open &= lengths <= words
                     break
 
     def _shortlist(self, words: int) -> list[Place]:
-        count = max(_SHORTLIST, words // 2 // len(self._recordings))
+        count = min(max(_SHORTLIST // len(self._recordings), _FEWEST_EACH), _MOST_EACH)
+        count = max(count, words // 2 // len(self._recordings))
         return [
             (number, index)
             for number, ranking in enumerate(self.rankings)
@@ -97,11 +115,19 @@ class Chooser:
         per_word = np.array([scores[number][index] for number, index in places]) / lengths
         return np.asarray((per_word + per_word.mean() + 1e-9) ** 0.3, np.float64)
 
+    def _typicality(self, passages: Sequence[Passage], owners: NDArray[np.int64]) -> Floats:
+        """A factor for each sentence, from how close it is in meaning to its recording's others."""
+        vectors = self._encoder.embed([passage.text for passage in passages])
+        centres = np.zeros((len(self._recordings), vectors.shape[1]))
+        np.add.at(centres, owners, vectors)
+        closeness = (vectors * centres[owners]).sum(1) / np.linalg.norm(centres[owners], axis=1)
+        return np.asarray(closeness.clip(0.1) ** (2 - 1.5 * self._one_story), np.float64)
 
-def _merit(passage: Passage, early: float) -> float:
-    """What a sentence is worth apart from the terms that it covers."""
-    size = passage.length + 2 * len(passage.terms)
-    return float((clarity(passage) * early) ** 0.3 / size**0.7)
+    def _merit(self, passage: Passage, early: float) -> float:
+        """What a sentence is worth apart from the terms that it covers."""
+        alone = clarity(passage) * (0.4 if _LEANS_BACK.search(passage.text) else 1)
+        size = passage.length + 2 * len(passage.terms)
+        return float(alone ** (0.6 - 0.4 * self._one_story) * early**0.3 / size**0.7)
 
 
 class _Sparse:
