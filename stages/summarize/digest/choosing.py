@@ -5,7 +5,7 @@ recording counts for less the more of it is covered, so each lecture of a course
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,8 +31,8 @@ _SHORTLIST, _FEWEST_EACH, _MOST_EACH = 3000, 6, 60
 """The sentences that are weighed closely, unless the digest is long enough to need more."""
 _LEFT_UNCOVERED = 0.5
 """The share of a term's weight that is left each time that it is said."""
-_SUBSTANTIAL_WORDS = 150
-"""A shorter recording counts for less."""
+_SHORTEST_WORDS = 5
+"""Anything shorter is a heading or a fragment, and is chosen only for want of more."""
 _NEXT_TURN = 0.4
 """What a recording's sentences are worth after one is chosen, unless all tell one story."""
 
@@ -67,10 +67,9 @@ class Chooser:
     def choose(self, words: int, *, only_clear: bool = False) -> Iterator[Place]:
         """The best first, no two alike: at least one, and otherwise at most `words` words."""
         places = self._shortlist(words)
+        places = self._where(places, lambda passage: passage.length >= _SHORTEST_WORDS)
         if only_clear:
-            places = [
-                (n, i) for n, i in places if clarity(self._recordings[n][i]) >= CLEAR
-            ] or places
+            places = self._where(places, lambda passage: clarity(passage) >= CLEAR)
         if not places:
             return
         passages = [self._recordings[number][index] for number, index in places]
@@ -80,12 +79,12 @@ class Chooser:
         merits *= self._typicality(passages, owners)
         said = _Sparse([dict.fromkeys(passage.terms, 1.0) for passage in passages], self._columns)
         wanted = _Sparse(self._bags, self._columns)
-        sizes = [min(sum(p.length for p in r) / _SUBSTANTIAL_WORDS, 1) for r in self._recordings]
+        importance = self._importance(wanted)
 
         uncovered, chosen = np.ones(len(self._columns)), list[Passage]()
-        is_open = lengths <= max(words, lengths[lengths >= min(6, lengths.max())].min())
+        is_open = lengths <= max(words, lengths.min())
         while is_open.any():
-            needs = sizes / (1.02 - wanted.times(uncovered))
+            needs = importance / (1.02 - wanted.times(uncovered))
             gains = merits * said.times(uncovered * wanted.transposed_times(needs))
             for best in np.flatnonzero(is_open)[np.argsort(-gains[is_open], stable=True)]:
                 is_open[best] = False
@@ -107,6 +106,21 @@ class Chooser:
             for index in ranking[:count]
             if self._recordings[number][index].terms
         ]
+
+    def _where(self, places: list[Place], test: Callable[[Passage], bool]) -> list[Place]:
+        """The places that pass, or all of them if none does."""
+        return [(n, i) for n, i in places if test(self._recordings[n][i])] or places
+
+    def _importance(self, bags: "_Sparse") -> Floats:
+        """Less for a short recording, and for one that strays from a story that the rest tell."""
+        lengths = np.array([sum(p.length for p in passages) for passages in self._recordings])
+        own = np.array([sum(weight**2 for weight in bag.values()) for bag in self._bags])
+        shared = bags.times(bags.transposed_times(np.ones(len(own)))) - own
+        kinship = (shared.clip(0) + 1e-9) / np.sqrt(np.where(own, own, 1))
+        weights = (
+            lengths / (lengths + lengths.mean()) * (kinship / kinship.max()) ** self._one_story
+        )
+        return np.asarray(weights, np.float64)
 
     def _echoes(self, places: Sequence[Place], lengths: NDArray[np.int64]) -> Floats:
         """A factor for each sentence, from its cluster ROUGE per word."""

@@ -15,7 +15,9 @@ _NEGATIONS = frozenset({"not", "no", "never", "cannot", "without"})
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _LABEL = re.compile(r"\[Person \d+\]")
 
-_SAME_MEANING = 0.8
+_SAME_MEANING = 0.75
+_SAME_CLAIM = 0.8
+"""To cite a second place takes more than to leave a sentence out."""
 _CLOSE_MEANING, _SAME_TERMS = 0.6, 0.6
 _MOST_ECHOES = 20
 
@@ -55,7 +57,7 @@ class Echoes:
                 3 * count >= len(terms)
                 and _details(passage.text) == _details(other.text)
                 and _is_negative(passage) == _is_negative(other)
-                and _similarity(passage, other, self._encoder) >= _SAME_MEANING
+                and _similarity(passage, other, self._encoder) >= _SAME_CLAIM
             ):
                 found.setdefault(number, index)
         return sorted(found.items())
