@@ -18,6 +18,19 @@ My neighbor [Person 2] once found a thorn still stuck inside the tire.
 Finally, inflate the repaired tire to eighty pounds of pressure.
 """
 
+PLANNING = """
+Can everyone hear me?
+The first item on the agenda is the launch date of the booking app.
+The payment page still crashes on older phones.
+Maybe we'll drop the gift vouchers, but nothing is settled.
+We decided to move the launch of the booking app to March.
+I'll send the revised budget to the bank by Friday.
+I'll share my screen with the crash reports.
+[Person 3] will fix the payment page this week.
+I don't think we have to write a new privacy policy.
+The support desk gets forty calls a day about lost bookings.
+"""
+
 TOPICS = {
     "bread": "flour yeast dough oven crust loaf starter gluten crumb kneading bakery wheat",
     "stars": "telescope nebula galaxy orbit comet planet eyepiece mirror eclipse moon sky meteor",

@@ -80,7 +80,7 @@ def mask_summaries(
             continue
         _defer_to_transcript(read.values(), known)
         passages = add_entities(list(read.values()), known.options.spacy_pipeline)
-        masked = _masked(read, Masks(passages, known.options, earlier=known))
+        masked = _masked(read, Masks(passages, known.options, earlier=_keeping_surnames(known)))
         results.append(
             replace(
                 _masked_prose(summary, masked),
@@ -92,6 +92,18 @@ def mask_summaries(
             )
         )
     return results
+
+
+def _keeping_surnames(known: Anonymized) -> Anonymized:
+    """Where Charles Darwin was left in, so is "Darwin", unless a masked person shares it."""
+    hidden = _hidden_keys(known)
+    surnames = (name.split()[-1] for name in known.kept_names)
+    free = [surname for surname in surnames if hidden.isdisjoint(keys_of(surname))]
+    return replace(known, kept_names=(*known.kept_names, *free))
+
+
+def _hidden_keys(known: Anonymized) -> set[str]:
+    return set(keys_of(" ".join(name for names in known.names.values() for name in names)))
 
 
 def _our_own(text: str) -> Passage:
@@ -110,8 +122,7 @@ def _defer_to_body(headings: Collection[Passage], body: Passage) -> None:
 
 def _defer_to_transcript(passages: Iterable[Passage], known: Anonymized) -> None:
     """A word that was left in the transcript is masked in a short text only without doubt."""
-    hidden = " ".join(spelling for spellings in known.names.values() for spelling in spellings)
-    left = set(keys_of(known.transcript.text)) - set(keys_of(hidden))
+    left = set(keys_of(known.transcript.text)) - _hidden_keys(known)
     _dismiss(passages, left, below=CERTAIN)
 
 

@@ -4,6 +4,7 @@ import json
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from itertools import groupby, takewhile
 
@@ -21,14 +22,15 @@ CONTEXT = 2048
 
 _FILES = ["*.safetensors", "*.json", "*.jinja", "tokenizer.model", "merges.txt"]
 _NETWORK = "vidgist.stages.networks.writer"
-_BATCH_TOKENS = 4500
+_BATCH_TOKENS = 4200
 _BATCH_ROWS = 16
 _FEW = 5
-_FIRST_STEP_TOKENS = 2048
+_FIRST_STEP_TOKENS = 3072
 _TOKENS_PER_STEP = 512
 """Requests are read in steps of these sizes, which bound the memory for activations."""
 _PAIRS_PER_TOKEN = 300
 """Attending from a token to this many cached ones costs as much as reading one more."""
+_RELEASE_SECONDS = 0.1
 _FAVOUR = 3.0
 _MARKS = (*'.,:;-%()[]"\n', '."', '",', "].", "],")
 _ENDINGS = ("s", "es", "ed", "ing", "'s", "'t")
@@ -62,9 +64,12 @@ class Chat:
             f"{_NETWORK}:blueprint", (folder, CONTEXT), "int8-weights", openvino_options=_OPENVINO
         )
         self._runner = runtime.load(network, device)
-        # One token makes the runtime copy every weight, after which the file can be let go.
-        with self._runner.session() as session:
-            _read(session, [[0]])
+        # One token makes the runtime copy every weight, and the file is let go as it is read.
+        with ThreadPoolExecutor(1) as pool, self._runner.session() as session:
+            warming = pool.submit(_read, session, [[0]])
+            while wait([warming], _RELEASE_SECONDS).not_done:
+                release_file_pages(network.export_job().folder())
+            warming.result()
         release_file_pages(network.export_job().folder())
 
     def encode(self, text: str) -> list[int]:

@@ -24,15 +24,22 @@ _FACTORS = tuple(
         (r"\b(right|over|up|down) (here|there)\b|\blike (this|that|so)\b|\bcan see\b", 0.6),
         (r"^['’]cause\b|^(give|tell) (us|me)\b|^(how|what|why) (do|does|did|is|are)\b", 0.3),
         # Chatter.
+        (r"\b(fuck\w*|shit|damn)\b", 0.25),
         (r"\b(wait(ing)? (for|a few)|(minutes|running) late|more minutes|get started)\b", 0.25),
         (r"\b(thanks?|hello|hi|hey|welcome|sorry|bye|subscribe|my name|see you)\b", 0.2),
         (r"\b(hear me|(my|the) screen|on mute|next slide|in the chat|any questions)\b", 0.25),
         (r"\b(i (guess|mean|suppose|don.t know|feel like)|you know|you guys|yeah|okay)\b", 0.55),
-        (r"\b(kind of|sort of|stuff|whatever|or something|(was|is|be|.s|.m|.re) like)\b", 0.7),
+        (
+            r"\b(kind of|sort of|stuff|whatever|or something|(was|is|be|.s|.m|.re) like)\b",
+            0.7,
+        ),
         (r"^(maybe|hopefully|guys|here.s|there you)\b|\b(visit|go to) \w+\.\w", 0.5),
         (r"\b(i|me|my)\b", 0.75),
         (r"\blet(.s| me)\b|\b(talk|talking|talked) about\b", 0.7),
         (r"\b(show|teach|tell) you\b|\b(this|the (next|last|previous)) video\b", 0.5),
+        (r"\b(gonna|going to) (cover|discuss)\b|\b(we|i).(re|m) (just |also )?\w+ing\b", 0.7),
+        # Definitions and general claims.
+        (r"\b(in general|is (called|used)|means that|(lets|allows) you|the reason|why)\b", 1.25),
         # Decisions, conclusions, steps and quantities.
         (r"\b(decided?|decision|agreed?|action items?|deadline|conclusion|propos(e|al))\b", 1.4),
         (r"\b(important|the (key|goal|main|problem|idea|point|plan)|recommend|make sure)\b", 1.2),

@@ -1,5 +1,6 @@
 """What a summary will be about: the passages behind each of its parts."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -7,6 +8,7 @@ from enum import Enum, auto
 from vidgist.stages.core.transcript import Chapter, Point, Summary, Transcript
 from vidgist.stages.summarize import genres
 from vidgist.stages.summarize.chapters import Section, find_sections
+from vidgist.stages.summarize.clauses import nearest_length
 from vidgist.stages.summarize.passages import Passage, read_passages
 from vidgist.stages.summarize.selection import (
     Candidate,
@@ -17,12 +19,14 @@ from vidgist.stages.summarize.selection import (
     spread,
     usual_points,
 )
+from vidgist.stages.summarize.wording import restates
 
 _SENTENCE_WORDS = 15
+_SHORTEST_WORDS = 10
 _LEAST_POINTS = 3
 _LEAST_GISTS = 5
 _FACT_WORDS = 300
-"""A chapter of this length gets a fact besides its gist."""
+"""A chapter of this length gets a fact besides its gist, unless it holds a key point."""
 _MOST_APART = 60
 """A writer reads the words around each chosen passage, so those are kept this far apart."""
 
@@ -83,7 +87,15 @@ class Draft:
 
     @property
     def picks(self) -> list[Pick]:
-        return [*self.lists, *(pick for picks in self.by_section for pick in picks), *self.spare]
+        """Those that are sure to be needed."""
+        gists = (pick for pick in self.spare if pick.kind is Kind.GIST)
+        return [*self.lists, *(pick for picks in self.by_section for pick in picks), *gists]
+
+    def still_needed(self, text: str) -> list[Pick]:
+        """Enough spare points to bring `text` to its length, if some of them fail the check."""
+        missing = (self.words or 0) - len(text.split())
+        count = math.ceil(1.3 * missing / _SENTENCE_WORDS) if missing > _SENTENCE_WORDS / 2 else 0
+        return [pick for pick in self.spare if pick.kind is Kind.POINT][:count]
 
     def section_of(self, pick: Pick) -> Section:
         position = pick.candidate.position
@@ -98,7 +110,8 @@ class Draft:
         return sorted((i for i, w in enumerate(weights) if w), key=lambda index: -weights[index])
 
     def quoted_overview(self) -> list[Point]:
-        return [candidate.passage.as_point() for candidate in self.overview]
+        """None for a wanted length, which the spare points fill in time order."""
+        return [] if self.words else [candidate.passage.as_point() for candidate in self.overview]
 
     def summary(
         self,
@@ -130,7 +143,11 @@ class Draft:
         chosen: dict[Point, int] = {}
         room = self.words or 0
         for position, point in [*((-1, point) for point in overview), *further]:
-            if point and point not in chosen and (not chosen or len(point.text.split()) < 2 * room):
+            if not point or (position >= 0 and any(restates(point.text, [p.text]) for p in chosen)):
+                continue
+            if not point.quoted:
+                point = replace(point, text=nearest_length(point.text, max(room, _SHORTEST_WORDS)))
+            if not chosen or len(point.text.split()) < 2 * room:
                 chosen[point] = position
                 room -= len(point.text.split())
         return tuple(sorted(chosen, key=chosen.__getitem__))
@@ -170,7 +187,7 @@ def make_draft(
 def _with_picks(draft: Draft, points: int | None, for_writer: bool) -> Draft:
     candidates = in_context(draft.candidates) if for_writer else draft.candidates
     apart = min(_MOST_APART, count_words(candidates) // 20) if for_writer else 0
-    taken = [] if for_writer else draft.overview
+    taken = [] if for_writer or draft.words else draft.overview
     lists = [] if draft.words else _outcomes(draft)
     if points is not None or draft.words:
         chosen = spread(candidates, points or 0, besides=taken)
@@ -183,7 +200,7 @@ def _with_picks(draft: Draft, points: int | None, for_writer: bool) -> Draft:
     draft = replace(draft, lists=lists + _as_picks(chosen), least_points=least)
     taken = [*taken, *chosen]
     if draft.words:
-        spare = _spare_picks(draft, candidates, taken, for_writer)
+        spare = _spare_picks(draft, candidates, for_writer)
         return replace(draft, by_section=[[] for _ in draft.sections], spare=spare)
     by_section = [_section_picks(section, taken, for_writer) for section in draft.sections]
     return replace(draft, by_section=by_section)
@@ -195,21 +212,20 @@ def _section_picks(section: Section, taken: Sequence[Candidate], for_writer: boo
         fresh = [candidate for candidate in best(own, 1, besides=taken) if candidate.clear]
         return _as_picks(fresh or best(own, 1))
     picks = _as_picks(best(own, 1), Kind.GIST)
-    if count_words(own) >= _FACT_WORDS:
-        fresh = best(in_context(own), 1, besides=taken, apart=_MOST_APART)
+    has_point = own and any(own[0].position <= c.position <= own[-1].position for c in taken)
+    if count_words(own) >= _FACT_WORDS and not has_point:
+        fresh = best(in_context(own), 1, besides=[picks[0].candidate], apart=_MOST_APART)
         picks += _as_picks(candidate for candidate in fresh if candidate.clear)
     return picks
 
 
-def _spare_picks(
-    draft: Draft, candidates: Sequence[Candidate], taken: Sequence[Candidate], for_writer: bool
-) -> list[Pick]:
+def _spare_picks(draft: Draft, candidates: Sequence[Candidate], for_writer: bool) -> list[Pick]:
     """A few more than will fit, since some fail the check."""
-    count = (draft.words or 0) // _SENTENCE_WORDS + (0 if for_writer else 2)
-    main = draft.main_sections()[: max(count, _LEAST_GISTS)] if for_writer else []
+    count = (draft.words or 0) // _SENTENCE_WORDS + 2
+    main = draft.main_sections()[: max(count - 2, _LEAST_GISTS)] if for_writer else []
     gists = _as_picks((best(draft.sections[i].candidates, 1)[0] for i in main), Kind.GIST)
     apart = min(_MOST_APART, count_words(candidates) // (3 * count + 1)) if for_writer else 0
-    chosen = spread(candidates, count - len(gists), besides=taken, apart=apart)
+    chosen = spread(candidates, count, apart=apart)
     return gists + _as_picks(sorted(chosen, key=lambda c: (not c.clear, -c.score)))
 
 

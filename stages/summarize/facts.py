@@ -1,7 +1,7 @@
 """What a written sentence may not make up: numbers, names, roles, genders, causes, decisions."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from text_to_num import alpha2digit
@@ -14,12 +14,23 @@ speaker discuss explain demonstrate show describe argue share present introduce 
 recommend mention emphasize importance focus include main point recording process involve method
 additionally suggest note highlight address cover conclude advise state contend provide express
 finally furthermore overall key various several specifically particularly discussion topic
-learn group team meeting issue potential challenge benefit concept different related regarding
-aspect need ability role usage example detail option plan experience
+learn group team meeting
 """
 REPORTING = frozenset(terms(_REPORTING))
 """The stems with which a summary talks about a recording. They claim nothing themselves."""
 
+_NEUTRAL = """
+issue potential challenge benefit concept related regarding aspect ability role usage example
+detail option plan experience allow enable indicate display contain feature function user task
+understand depend require ensure help create perform offer consider utilize represent refer found
+current common quick easy simple effective proper specify specific certain multiple significant
+based following upcoming recent approach technique tip purpose type order particular expect aim
+status goal begin secure possible numerous
+"""
+NEUTRAL = REPORTING.union(terms(_NEUTRAL), map(stem, COMMON_WORDS))
+"""Stems that any paraphrase may bring."""
+
+_ROOT_LETTERS = 6
 _ROLES = """
 author writer narrator host presenter expert specialist professional instructor teacher professor
 lecturer student chef doctor nurse scientist researcher engineer developer manager founder owner
@@ -65,6 +76,11 @@ def claims(text: str) -> set[str]:
     """Everything in `text` that needs support: content stems, numbers and labels."""
     words = figures(text.replace("n't", " ").replace("n’t", " "))
     return {stem(word) for word in words if is_content(word)} | set(MASK.findall(text))
+
+
+def roots(stems: Iterable[str]) -> set[str]:
+    """Enough of each stem for "psychology" to pass where "psychologists" was said."""
+    return {stem[:_ROOT_LETTERS] if stem.isalpha() else stem for stem in stems}
 
 
 def word_pairs(text: str) -> list[tuple[str, str]]:

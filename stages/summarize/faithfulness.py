@@ -4,43 +4,36 @@ import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from vidgist.stages.core.transcript import Point
-from vidgist.stages.summarize.facts import REPORTING, claims, invents, word_pairs
+from vidgist.stages.summarize import clauses
+from vidgist.stages.summarize.facts import NEUTRAL, claims, invents, roots, word_pairs
 from vidgist.stages.summarize.passages import Passage
 from vidgist.stages.summarize.terms import stem, tokens
 
 Entailment = Callable[[str, str], float]
 """The probability that the first text supports the second."""
 
-_ENTAILED = 0.8
-_NEW_WORDS = 1 / 4
-"""The share of a clause's content words that may be the writer's own."""
-_TOGETHER = 0.7
-"""The share of a phrase's weight that must have been said in one place."""
+_ENTAILED = 0.75
 _REACH = 60
-"""How many words one place spans."""
+"""How many words one place in a recording spans."""
+
+
+class _Limits(NamedTuple):
+    new_words: int
+    new_share: float
+    """A clause may have this many content words that were never said, or this share."""
+    together: float
+    """The share of a phrase's weight that must have been said in one place."""
+
+
+_FOR_FACTS = _Limits(1, 0.3, 0.7)
+_FOR_TOPICS = _Limits(2, 0.35, 0.5)
+"""A sentence that only names topics claims less."""
 
 _CONTEXT_WORDS = 110
 _SHORTEST_WORDS = 4
-# A sentence still stands when it is ended at one of these.
-_AFTERTHOUGHT = re.compile(
-    r", (?=(?:and (?:the|one speaker|they|it|there|an?)|but|specifically|particularly|such as"
-    r"|as well as|with an?|[a-z]{2,}ing (?:the|an?|that|to|for|in|on|it|its|their|them|how)"
-    r"|focusing|including|emphasizing|highlighting|mentioning|causing|requiring|making"
-    r"|whereas)\b)"
-    r"|,? (?=and (?:the|how) (?:\w+ ){1,2}(?:of|to|for) |while )"
-    r"|, (?=(?:which|where|as)\b[^,]*$)"
-    r"|,? (?=and (?:discusses|explains|describes|emphasizes|mentions|provides|suggests) "
-    r"|and (?:shares|shows|highlights) (?:their|an?|the|how) )"
-    r"| (?=(?:in|with) this (?:free|how-?to)\b|with (?:\w+ )?(?:tips|help|advice) from\b"
-    r"|from (?:an?|our) (?:expert|professional)\b)"
-)
-_MORE_TOPICS = re.compile(
-    r",? (?:including|such as|as well as|specifically|particularly|focusing|and (?:the|an?|how)"
-    r"(?!.*\b(?:is|are|was|were|has|have|will|can)\b)|and (?:discusses|explains|describes))\b"
-)
-_STATEMENT = re.compile(r"(?:, and|, but|, while|;) (?=the |one speaker|they |it |there )")
 _PHRASE_END = re.compile(r"[,;:] | (?:and|or|but|while|including|such as) ")
 _DOUBT = re.compile(r"\b(maybe|perhaps|might|possibly|hopefully|not sure)\b", re.IGNORECASE)
 _ALLOWS_DOUBT = re.compile(
@@ -53,11 +46,14 @@ _ALLOWS_DOUBT = re.compile(
 class Checker:
     def __init__(self, passages: Sequence[Passage], entailment: Entailment | None) -> None:
         """Without `entailment` nothing is checked, and sentences only get their times."""
+        self._is_one_place = sum(passage.length for passage in passages) <= 2 * _REACH
         self._passages = passages
         self._entailment = entailment
         self._claims = [claims(passage.text) for passage in passages]
         said = {text for passage in passages for text in (passage.text, passage.speaker or "")}
         self.vocabulary = frozenset(stem(word) for text in said for word in tokens(text))
+        speakers = {passage.speaker or "" for passage in passages}
+        self._roots = roots(speakers.union(self.vocabulary, *self._claims))
         self._places: dict[str, list[int]] = {}
         for index, found in enumerate(self._claims):
             for claim in found:
@@ -67,16 +63,16 @@ class Checker:
         """The sentence with its time, or as much of its start as the transcript supports."""
         if self._entailment is None:
             return self.locate(sentence)
-        ends = [*(cut.start() for cut in _AFTERTHOUGHT.finditer(sentence)), len(sentence)]
+        ends = [*clauses.early_ends(sentence), len(sentence)]
         parts = []
         for start, end in pairwise([0, *ends]):
             clause = sentence[start:end]
-            if self._strays(clause) or (start and not self._may_follow(clause)):
+            if self._strays(clause, _limits(sentence)) or (start and not self._may_follow(clause)):
                 break
-            parts.append(sentence if end == len(sentence) else f"{sentence[:end]}.")
+            parts.append(clauses.ended_at(sentence, end))
         for part in reversed(parts):
             # The model is easily satisfied by a long sentence's first half.
-            statements = [part, *_STATEMENT.split(part)[1:]]
+            statements = [part, *clauses.later_statements(part)]
             if len(part.split()) >= _SHORTEST_WORDS and all(map(self.supports, statements)):
                 return self.locate(part)
         return None
@@ -102,7 +98,9 @@ class Checker:
         named = [speaker for speaker, _ in turns if speaker and speaker in sentence]
         if not evidence or invents(sentence, [p.text for p in evidence] + named, self.vocabulary):
             return False
-        if not all(self._are_neighbours(*pair) for pair in word_pairs(sentence)):
+        # A short stretch passes any test of nearness, so it is held to a finer one.
+        pairs = word_pairs(sentence) if self._is_one_place else []
+        if not all(self._are_neighbours(*pair) for pair in pairs):
             return False
         nearest = self.nearest(sentence)
         if nearest and _DOUBT.search(nearest.text) and not _ALLOWS_DOUBT.search(sentence):
@@ -112,28 +110,28 @@ class Checker:
         premise = " ".join(f'{speaker} says: "{text}"' for speaker, text in turns)
         return self._entailment is None or self._entailment(premise, sentence) >= _ENTAILED
 
-    def _strays(self, clause: str) -> bool:
-        wanted = claims(clause) - REPORTING - {p.speaker for p in self._passages}
-        new = len(wanted - self._places.keys())
-        return new > max(1, _NEW_WORDS * len(wanted)) or new == len(wanted) > 0
+    def _strays(self, clause: str, limits: _Limits) -> bool:
+        wanted = roots(claims(clause) - NEUTRAL)
+        new = len(wanted - self._roots)
+        return new > max(limits.new_words, limits.new_share * len(wanted)) or new == len(wanted) > 0
 
     def _may_follow(self, clause: str) -> bool:
         """A sentence's tail is where a model embroiders, so that must keep to one passage."""
-        if _MORE_TOPICS.match(clause):
+        if clauses.lists_more(clause):
             return True
-        wanted = claims(clause) - REPORTING
+        wanted = claims(clause) - NEUTRAL
         found = self._stretch(self._wanted(clause), 0)
-        return bool(found) and len(wanted - self._claims[found[0]]) <= len(wanted) / 5
+        return bool(found) and len(roots(wanted) - roots(self._claims[found[0]])) <= len(wanted) / 4
 
     def _are_neighbours(self, first: str, second: str) -> bool:
         """Two words side by side name one thing, which they cannot if they were said apart."""
-        if any(word in REPORTING or word not in self._places for word in (first, second)):
+        if any(word in NEUTRAL or word not in self._places for word in (first, second)):
             return True
         near = {index + step for index in self._places[first] for step in (-1, 0, 1)}
         return not near.isdisjoint(self._places[second])
 
     def _wanted(self, text: str) -> set[str]:
-        return {claim for claim in claims(text) - REPORTING if claim in self._places}
+        return {claim for claim in claims(text) - NEUTRAL if claim in self._places}
 
     def _weight(self, found: Iterable[str]) -> float:
         count = len(self._passages)
@@ -147,7 +145,7 @@ class Checker:
             wanted = self._wanted(phrase)
             found = self._stretch(wanted, _REACH, everything)
             held = {claim for index in found for claim in self._claims[index] & wanted}
-            if self._weight(held) < _TOGETHER * self._weight(wanted):
+            if self._weight(held) < _limits(sentence).together * self._weight(wanted):
                 return []
             chosen += [index for index in found if index not in chosen]
         for neighbour in [index + step for step in (-1, 1, -2) for index in chosen]:
@@ -173,3 +171,7 @@ class Checker:
             if merit > best[0]:
                 best = merit, found
         return best[1]
+
+
+def _limits(sentence: str) -> _Limits:
+    return _FOR_TOPICS if clauses.names_topics(sentence) else _FOR_FACTS

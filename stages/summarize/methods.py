@@ -62,10 +62,11 @@ class Method:
 
     def _has_work(self, transcript: Transcript) -> bool:
         length = len(transcript.text.split())
-        is_exact = self.kind in ("ext", "matchsum") or not (self.checked or self.kind == "textrank")
-        if is_exact and self.kind and length:
-            return True
-        shortest = 0 if is_exact else min(_VERY_SHORT, self.words or _VERY_SHORT)
+        is_extract = self.kind in ("ext", "matchsum") and not self.words
+        if is_extract or (self.kind == "abs" and not self.checked):
+            return length > 0
+        is_checked = self.checked or self.kind
+        shortest = min(_VERY_SHORT, self.words or _VERY_SHORT) if is_checked else 0
         return length > shortest and bool(read_passages(transcript.kept))
 
     def _summaries(self, transcripts: Sequence[Transcript]) -> list[Summary]:
@@ -92,7 +93,7 @@ class Method:
             kept = transcript.kept
             quotes = [Point(kept[i].text, kept[i].start, kept[i].end, quoted=True) for i in places]
             draft = self._draft(transcript, salience.tolist(), shown=places)
-            summaries.append(draft.summary(quotes))
+            summaries.append(draft.summary([] if self.words else quotes))
         return summaries
 
     def _generated(self, transcripts: Sequence[Transcript]) -> list[Summary]:

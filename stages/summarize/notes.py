@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from vidgist.stages.core.transcript import Point
-from vidgist.stages.summarize import cues, wording
+from vidgist.stages.summarize import clauses, cues, wording
+from vidgist.stages.summarize.clarity import clarity
 from vidgist.stages.summarize.draft import Draft, Kind, Pick
 from vidgist.stages.summarize.faithfulness import Checker, Entailment
 from vidgist.stages.summarize.passages import Passage
@@ -14,19 +15,24 @@ from vidgist.stages.summarize.terms import terms
 Notes = dict[Pick, Point]
 
 _LONGEST_PLAIN = 26
+_LEAST_TERMS = 5
+_POLISHED = 0.7
 _ROUNDS = ("Writing the key points", "Rewriting what failed the check")
 
 
 def write_notes(
-    drafts: Sequence[Draft], writer: Writer, entailment: Entailment | None
-) -> list[Notes]:
-    """For each draft, the notes that passed, or else the speaker's words where those will do."""
-    notes: list[Notes] = [{} for _ in drafts]
+    drafts: Sequence[Draft],
+    picks: Sequence[Sequence[Pick]],
+    notes: Sequence[Notes],
+    writer: Writer,
+    entailment: Entailment | None,
+) -> None:
+    """Add to each draft's `notes` what passes the check, or else the speaker's words if they do."""
     for attempt, label in enumerate(_ROUNDS):
         jobs = [
             (draft, written, pick, *task(draft, pick))
-            for draft, written in zip(drafts, notes, strict=True)
-            for pick in dict.fromkeys(draft.picks)
+            for draft, wanted, written in zip(drafts, picks, notes, strict=True)
+            for pick in dict.fromkeys(wanted)
             if pick not in written and not _needs_no_edit(pick, attempt)
             for task in attempts(pick)[attempt : attempt + 1]
         ]
@@ -35,9 +41,8 @@ def write_notes(
             note = _checked(reply, draft, pick, passages, entailment)
             if note and not _repeats(note, pick, written):
                 written[pick] = note
-    for draft, written in zip(drafts, notes, strict=True):
-        _add_quotes(draft, written)
-    return notes
+    for draft, wanted, written in zip(drafts, picks, notes, strict=True):
+        _add_quotes(draft, wanted, written)
 
 
 def _needs_no_edit(pick: Pick, attempt: int) -> bool:
@@ -50,20 +55,26 @@ def _needs_no_edit(pick: Pick, attempt: int) -> bool:
     if pick.kind is Kind.ACTION:
         # As an order, "[Person 2] will send it" would lose its owner.
         return not cues.REQUEST.search(quote)
-    return attempt > 0 and pick.candidate.clear
+    return attempt > 0 and pick.kind is Kind.POINT and _reads_as_written(pick)
+
+
+def _reads_as_written(pick: Pick) -> bool:
+    passage = pick.candidate.passage
+    return clarity(passage) >= _POLISHED and wording.stands_alone(passage.text)
 
 
 def _checked(
     reply: str, draft: Draft, pick: Pick, passages: Sequence[Passage], entailment: Entailment | None
 ) -> Point | None:
     checker = Checker(passages, entailment)
+    reply = clauses.main_clause(reply) if pick.kind is Kind.GIST else reply
     first = next(iter(wording.split_sentences(reply)), "")
     sentence = wording.tidy(first, draft.several_speakers, checker.vocabulary)
     note = checker.check(sentence) if sentence and wording.stands_alone(sentence) else None
     if not note:
         return None
     if pick.kind in (Kind.POINT, Kind.GIST):
-        return note if len(set(terms(note.text))) >= 3 else None
+        return note if len(set(terms(note.text))) >= _LEAST_TERMS else None
     said = pick.candidate.passage
     # A step is of no use without its quantities, nor is a note about the sentence before.
     lost = len(cues.QUANTITY.findall(note.text)) < len(cues.QUANTITY.findall(said.text))
@@ -78,11 +89,11 @@ def _repeats(note: Point, pick: Pick, written: Notes) -> bool:
     return any(wording.restates(note.text, [other.text]) for other in written.values())
 
 
-def _add_quotes(draft: Draft, written: Notes) -> None:
+def _add_quotes(draft: Draft, wanted: Sequence[Pick], written: Notes) -> None:
     """A point that would not be understood alone is left out, unless that leaves too few."""
-    for pick in draft.picks:
+    for pick in wanted:
         quote = pick.quote()
-        is_good = pick.candidate.clear and wording.stands_alone(quote.text)
+        is_good = pick.kind is Kind.POINT and _reads_as_written(pick)
         is_needed = pick.kind not in (Kind.POINT, Kind.GIST)
         if pick not in written and (is_needed or (is_good and not _repeats(quote, pick, written))):
             written[pick] = quote

@@ -4,17 +4,21 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from vidgist.stages.core.transcript import Point
 from vidgist.stages.summarize import wording
 from vidgist.stages.summarize.chapters import LONG_RECORDING
+from vidgist.stages.summarize.clauses import names_topics
 from vidgist.stages.summarize.draft import Draft, Kind, Pick
 from vidgist.stages.summarize.faithfulness import Checker
 from vidgist.stages.summarize.request import Request
 from vidgist.stages.summarize.selection import announcements, best, count_words, excerpt
 
 _SENTENCES = 3
-_EXCERPT_WORDS = 420
+_EXCERPT_WORDS = 520
+_OPENING_WORDS = 90
+"""The start of a recording says who speaks, and on what occasion."""
 _MOST_TOPICS = 10
 _MOST_GISTS = 6
 _MAIN_TOPICS = 5
@@ -34,7 +38,9 @@ def overview_request(draft: Draft, titles: Sequence[str], gists: Mapping[Pick, P
         said = [c.passage.text for c in announcements(draft.candidates)[:2]]
         said += [gists[pick].text for pick in sorted(picks, key=lambda p: p.candidate.position)]
     else:
-        said = [c.passage.in_context for c in excerpt(draft.candidates, _EXCERPT_WORDS)]
+        opening = [c for c in draft.candidates if c.position < _OPENING_WORDS]
+        rest = excerpt(draft.candidates[len(opening) :], _EXCERPT_WORDS - count_words(opening))
+        said = [c.passage.in_context for c in (*opening, *rest) if c.passage.terms]
     text += f'Transcript:\n"""\n{" ".join(said)}\n"""\n\n'
     if titles:
         main_titles = (titles[i][:100] for i in sorted(draft.main_sections()[:_MOST_TOPICS]))
@@ -69,7 +75,9 @@ def checked_sentences(reply: str, checker: Checker, several_speakers: bool) -> l
 
 def _with_subject(sentence: str, subject: str) -> str:
     """After a dropped sentence, "They also discuss" needs to say who does."""
-    match = re.match(r"They (?:also |then )?(discuss|explain|describe|mention|show)\b", sentence)
+    match = re.match(
+        r"They (?:also |then )?(discuss|explain|describe|mention|show|cover)\b", sentence
+    )
     if not match:
         return sentence
     return f"{subject} {wording.conjugated(subject, match[1])}{sentence[match.end() :]}"
@@ -91,16 +99,23 @@ def checked_overview(
         else:
             verb = wording.conjugated(draft.subject, "cover")
             kept.insert(0, replace(listed, text=f"{draft.subject} {verb} {listed.text}."))
-    elif not has_subject:
-        quote = max(announcements(draft.candidates) or draft.overview, key=lambda c: c.score)
-        kept.insert(0, quote.passage.as_point())
-    if len(kept) < 2 and not draft.words:
+    if len(kept) < (1 if draft.words else 2):
         listed_points = [pick.candidate for pick in draft.lists]
         spare = [c for c in best(draft.candidates, 3, besides=listed_points) if c.clear]
-        ranked = sorted(spare, key=lambda candidate: -candidate.score) + draft.overview
-        fresh = [c for c in ranked if not wording.restates(c.passage.text, [kept[0].text])]
-        kept += [candidate.passage.as_point() for candidate in fresh[:1]]
-    return kept
+        for candidate in sorted(spare, key=lambda c: -c.score) + draft.overview:
+            said = [point.text for point in kept]
+            if not kept or (len(kept) < 2 and not wording.restates(candidate.passage.text, said)):
+                kept.append(candidate.passage.as_point())
+    return kept[:1] + [_as_they(point, before, draft.subject) for before, point in pairwise(kept)]
+
+
+def _as_they(point: Point, before: Point, subject: str) -> Point:
+    """Two sentences in a row need not both start with "The speaker"."""
+    match = re.match(rf"{subject} (also )?(\w+?)((?<=ss)es|(?<!s)s)? ", point.text)
+    has_one_verb = names_topics(point.text) and not re.search(r"\b(and|then) [a-z]+s ", point.text)
+    if not match or not has_one_verb or not before.text.startswith(subject):
+        return point
+    return replace(point, text=f"They {match[1] or ''}{match[2]} {point.text[match.end() :]}")
 
 
 def _list_topics(draft: Draft, topics: Sequence[str], written: Sequence[Point]) -> Point | None:

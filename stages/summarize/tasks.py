@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from vidgist.stages.summarize import cues, wording
+from vidgist.stages.summarize import clauses, cues, wording
 from vidgist.stages.summarize.draft import Draft, Kind, Pick
 from vidgist.stages.summarize.passages import Passage
 from vidgist.stages.summarize.request import Request
@@ -51,17 +51,18 @@ class _Stretch:
 
 
 _FACT = _Stretch(
-    "State the main point of the text in one short sentence that stands on its own. Use only "
-    "what it says.",
+    "State the main point of the text in one clear sentence that stands on its own. Use only what "
+    "it says.",
     (
         (
-            "I used to open the hive like every day. You don't want to do that. Every time, they "
-            "lose heat and it sets them back.",
-            "Opening a hive every day sets the bees back.",
+            "The thing with the old boiler, we had it serviced and it's still leaking. I guess we "
+            "could maybe just swap the valve.",
+            "The old boiler still leaks after its service, and swapping the valve may help.",
         ),
         (
-            "The thing with the boiler is it leaks. I guess we could maybe swap the valve.",
-            "Swapping the valve may fix the leaking boiler.",
+            "I used to open the hive like every day. You don't want to do that. Every time, the "
+            "bees lose heat and it sets them back.",
+            "Opening a hive too often sets the bees back, because they lose heat each time.",
         ),
     ),
     before=30,
@@ -122,7 +123,7 @@ def _gist(draft: Draft, pick: Pick) -> tuple[Request, list[Passage]]:
         f"{text}\n\nKeywords: {hint}",
         draft.subject,
         _MAX_TOKENS,
-        _FINISHED,
+        lambda reply: _FINISHED(reply) or clauses.main_clause(reply) != reply,
         wording.reporting_verbs(draft.subject),
         avoided_words=wording.PERSONAL_WORDS,
     )

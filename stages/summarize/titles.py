@@ -2,15 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from vidgist.stages.summarize.chapters import Section
-from vidgist.stages.summarize.facts import REPORTING, claims
+from vidgist.stages.summarize.facts import REPORTING, claims, roots
 from vidgist.stages.summarize.request import Request
 from vidgist.stages.summarize.selection import best
 from vidgist.stages.summarize.terms import terms
 
 _INSTRUCTION = "Name the topic of the text in a plain phrase of two to six of its own words."
+_EXAMPLE = (
+    "The speaker explains how a hive is wrapped for the winter.\nKeywords: frost, hive, straw",
+    'Topic: "Wrapping a hive for winter"',
+)
 _OPENING = 'Topic: "'
 _TITLE = re.compile(r'(?:Topic: )?+"?+([^"\n…]*?)[.,]?(?:["\n]|:\s)')
 _GENERAL = REPORTING | set(
@@ -19,14 +23,15 @@ _GENERAL = REPORTING | set(
         "benefits challenges comparison concept analysis development implementation progress"
     )
 )
-_ROOT_LETTERS = 7
-"""Enough for "psychology" to pass where "psychologists" was said."""
 
 
-def title_request(section: Section) -> Request:
-    said = " ".join(candidate.passage.text for candidate in best(section.candidates, 3))
-    text = f"{said}\n\nKeywords: {', '.join(section.keyphrases)}"
-    return Request(_INSTRUCTION, text, _OPENING, 20, lambda reply: bool(_TITLE.match(reply)))
+def title_request(section: Section, notes: Sequence[str]) -> Request:
+    """From what was written about the chapter, or else from its best sentences."""
+    said = notes or [candidate.passage.text for candidate in best(section.candidates, 3)]
+    text = f"{' '.join(said)}\nKeywords: {', '.join(section.keyphrases)}"
+    return Request(
+        _INSTRUCTION, text, _OPENING, 16, lambda r: bool(_TITLE.match(r)), examples=(_EXAMPLE,)
+    )
 
 
 def checked_title(reply: str, section: Section, vocabulary: frozenset[str]) -> str | None:
@@ -39,9 +44,9 @@ def checked_title(reply: str, section: Section, vocabulary: frozenset[str]) -> s
     if not match or re.search(r"[\[\]]|\bperson \d", match[1], re.IGNORECASE):
         return None
     said = [candidate.passage.text for candidate in section.candidates]
-    wanted = _roots(claims(match[1]) - _GENERAL)
-    borrowed = wanted - _roots(claims(" ".join(said)))
-    is_grounded = len(borrowed) <= len(wanted) / 3 and borrowed <= _roots(vocabulary)
+    wanted = roots(claims(match[1]) - _GENERAL)
+    borrowed = wanted - roots(claims(" ".join(said)))
+    is_grounded = len(borrowed) <= len(wanted) / 3 and borrowed <= roots(vocabulary)
     stutters = len(terms(match[1])) > len(set(terms(match[1])))
     if not wanted or not is_grounded or stutters:
         return None
@@ -52,7 +57,3 @@ def checked_title(reply: str, section: Section, vocabulary: frozenset[str]) -> s
         return word[0] if is_name else word[0].lower()
 
     return re.sub(r"\w+", respell, match[1].strip())
-
-
-def _roots(stems: Iterable[str]) -> set[str]:
-    return {stem[:_ROOT_LETTERS] if stem.isalpha() else stem for stem in stems}

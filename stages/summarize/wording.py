@@ -20,7 +20,8 @@ _LIST = re.compile(r"\n\s*(?:[-*•#]|\d+[.)])")
 _QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”")
 _FIRST_PERSON = re.compile(r"\b(I|me|us|[Mm]y|[Ww]e|[Oo]ur|[Ll]et['’]s)\b")
 _LEANS_BACK = re.compile(
-    r"(This|That|These|Those|It|He|She|They|However|Then|For example|Which|Because)\b"
+    r"(This|That|These|Those|It|He|She|They|However|Then|Which|Because"
+    r"|For example|In this context|Similarly)\b"
 )
 
 
@@ -60,7 +61,7 @@ def tidy(sentence: str, several_speakers: bool, vocabulary: frozenset[str]) -> s
     """`vocabulary` has the stems of the transcript."""
     sentence = re.sub(r"\[?\b[Pp]erson (\d+)\b\]?", r"[Person \1]", sentence)
     sentence = re.sub(
-        r" ((of|in) (the|this) transcript|from (the )?beginning to end)\b", "", sentence
+        r" ((of|in|from) (the|this) transcript|from (the )?beginning to end)\b", "", sentence
     )
     sentence = re.sub(
         r"^(?:Yes|No|So|Well|Also|Additionally|Furthermore|Overall), (\w)",
@@ -69,6 +70,8 @@ def tidy(sentence: str, several_speakers: bool, vocabulary: frozenset[str]) -> s
     )
     sentence = re.sub(r"^The speaker, [^,]+,", "The speaker", sentence)
     sentence = re.sub(r"\b([Tt]he) transcript\b(?! of)", r"\1 recording", sentence)
+    if "user" not in vocabulary:
+        sentence = re.sub(r"\b([Tt]he) user\b", r"\1 speaker", sentence)
     sentence = _without_guessed_gender(sentence, vocabulary)
     if several_speakers:
         sentence = re.sub(r"\bThe speaker\b", "One speaker", sentence)

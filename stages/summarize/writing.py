@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from vidgist.stages.core.transcript import Summary
-from vidgist.stages.summarize.chapters import capitalized
-from vidgist.stages.summarize.draft import Draft
+from vidgist.stages.summarize.chapters import Section, capitalized
+from vidgist.stages.summarize.clauses import names_topics
+from vidgist.stages.summarize.draft import Draft, Kind
 from vidgist.stages.summarize.faithfulness import Checker, Entailment
-from vidgist.stages.summarize.notes import write_notes
+from vidgist.stages.summarize.notes import Notes, write_notes
 from vidgist.stages.summarize.overview import checked_overview, overview_request
 from vidgist.stages.summarize.request import Writer
 from vidgist.stages.summarize.titles import checked_title, title_request
@@ -15,9 +16,15 @@ from vidgist.stages.summarize.titles import checked_title, title_request
 
 def write(drafts: Sequence[Draft], writer: Writer, entailment: Entailment | None) -> list[Summary]:
     checkers = [Checker(draft.passages, entailment) for draft in drafts]
-    notes = write_notes(drafts, writer, entailment)
-    untitled = [section for draft in drafts for section in draft.sections if section.keyphrases]
-    titles = iter(writer.reply([title_request(section) for section in untitled], "Naming chapters"))
+    notes: list[Notes] = [{} for _ in drafts]
+    write_notes(drafts, [draft.picks for draft in drafts], notes, writer, entailment)
+    requests = [
+        title_request(section, _written_about(section, draft, written))
+        for draft, written in zip(drafts, notes, strict=True)
+        for section in draft.sections
+        if section.keyphrases
+    ]
+    titles = iter(writer.reply(requests, "Naming chapters"))
     topics = [_topics(*pair, titles) for pair in zip(drafts, checkers, strict=True)]
     chapters = [
         [
@@ -31,12 +38,22 @@ def write(drafts: Sequence[Draft], writer: Writer, entailment: Entailment | None
         for draft, titled, written in zip(drafts, chapters, notes, strict=True)
     ]
     replies = writer.reply(requests, "Writing the overview")
-    return [
-        draft.summary(
-            checked_overview(replies[i], draft, checkers[i], topics[i]), notes[i].get, chapters[i]
-        )
-        for i, draft in enumerate(drafts)
-    ]
+    overviews = list(map(checked_overview, replies, drafts, checkers, topics))
+
+    def summaries() -> list[Summary]:
+        return [d.summary(overviews[i], notes[i].get, chapters[i]) for i, d in enumerate(drafts)]
+
+    needed = [draft.still_needed(s.text) for draft, s in zip(drafts, summaries(), strict=True)]
+    write_notes(drafts, needed, notes, writer, entailment)
+    return summaries()
+
+
+def _written_about(section: Section, draft: Draft, notes: Notes) -> list[str]:
+    """The chapter's gist and facts. Facts alone would not show its topic."""
+    picks = [pick for pick in notes if draft.section_of(pick) is section]
+    gists = [notes[pick].text for pick in picks if pick.kind is Kind.GIST]
+    facts = [notes[pick].text for pick in picks if pick.kind is Kind.POINT]
+    return gists + facts[:1] if any(map(names_topics, gists)) else []
 
 
 def _topics(draft: Draft, checker: Checker, replies: Iterator[str]) -> list[str]:

@@ -1,37 +1,40 @@
-"""What is kept of a writer's reply. The entailment model here agrees with everything."""
-
-from dataclasses import replace
+"""What is kept of a written sentence. The entailment model here agrees with everything."""
 
 import pytest
-from summary_samples import PUNCTURE, talk_about, timed
+from summary_samples import PLANNING, PUNCTURE, talk_about, timed
 
-from vidgist.stages.core.transcript import Chapter
+from vidgist.stages.core.transcript import Chapter, Point
 from vidgist.stages.summarize.chapters import Section
 from vidgist.stages.summarize.draft import make_draft
 from vidgist.stages.summarize.faithfulness import Checker
 from vidgist.stages.summarize.overview import checked_overview, overview_request
 from vidgist.stages.summarize.titles import checked_title
 
-DRAFT = make_draft(timed(PUNCTURE), None, quote_overview=False)
-CHECKER = Checker([c.passage for c in DRAFT.candidates], lambda passage, sentence: 1.0)
+DRAFT = make_draft(timed(PUNCTURE), for_writer=True)
+CHECKER = Checker(DRAFT.passages, lambda passage, sentence: 1.0)
 SUBJECT = "The speaker shows how to repair a flat bicycle tire."
 STEP = "The patch is pressed onto the tube for 60 seconds."
 
 
 def overview(reply, draft=DRAFT):
-    return checked_overview(reply, draft, CHECKER)
+    return [point.text for point in checked_overview(reply, draft, CHECKER)]
+
+
+def check(lines, sentence):
+    return Checker(make_draft(timed(lines)).passages, lambda *_: 1.0).check(sentence)
 
 
 @pytest.mark.parametrize(
-    "sentence",
+    ("sentence", "start"),
     [
-        STEP,
-        "The glue has to dry for five minutes.",
-        "A neighbor, [Person 2], found a thorn in the tire.",
+        (STEP, 35),
+        ("The glue has to dry for five minutes.", 25),
+        ("A neighbor, [Person 2], found a thorn in the tire.", 40),
     ],
 )
-def test_a_supported_sentence_is_kept(sentence):
-    assert overview(f"{SUBJECT} {sentence}") == f"{SUBJECT} {sentence}"
+def test_a_supported_sentence_is_kept_with_the_time_of_its_passage(sentence, start):
+    points = checked_overview(f"{SUBJECT} {sentence}", DRAFT, CHECKER)
+    assert points == [Point(SUBJECT, 0, 4.5), Point(sentence, start, start + 4.5)]
 
 
 @pytest.mark.parametrize(
@@ -54,9 +57,9 @@ def test_a_supported_sentence_is_kept(sentence):
     ],
 )
 def test_a_faulty_sentence_gives_way_to_the_speakers_own_words(sentence):
-    written, quote = overview(f"{SUBJECT} {sentence}").split(" The speaker also says: ")
-    assert written == SUBJECT
-    assert quote.strip("“”") in PUNCTURE.splitlines()
+    written, quote = checked_overview(f"{SUBJECT} {sentence}", DRAFT, CHECKER)
+    assert (written.text, written.quoted, quote.quoted) == (SUBJECT, False, True)
+    assert quote.text in PUNCTURE.splitlines()
 
 
 @pytest.mark.parametrize(
@@ -65,60 +68,87 @@ def test_a_faulty_sentence_gives_way_to_the_speakers_own_words(sentence):
         (f"{STEP[:-1]}, which guarantees years of safe riding.", STEP),
         ("Person 2 found a thorn in the tire.", "[Person 2] found a thorn in the tire."),
         ("She pumps air into her tube.", "The speaker pumps air into their tube."),
+        ("The user pumps air into the tube.", "The speaker pumps air into the tube."),
         (
             "The speaker, a mechanic, pumps air into the tube.",
             "The speaker pumps air into the tube.",
         ),
+        (
+            "The speaker also mentions the glue, the sandpaper, and the price of racing helmets.",
+            "They also mention the glue and the sandpaper.",
+        ),
     ],
 )
 def test_a_sentence_is_mended_where_it_can_be(written, mended):
-    assert overview(f"{SUBJECT} {written}") == f"{SUBJECT} {mended}"
+    assert overview(f"{SUBJECT} {written}") == [SUBJECT, mended]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "passes"),
+    [
+        ("The payment page crashes on older phones.", True),
+        ("The support desk gets forty calls a day due to lost bookings.", False),
+        ("The support desk gets forty calls a day.", True),
+        ("The gift vouchers may be dropped.", True),
+        ("The gift vouchers will be dropped.", False),
+        ("The privacy vouchers crash on older phones.", False),
+    ],
+)
+def test_causes_certainty_and_compounds_must_have_been_said(sentence, passes):
+    assert bool(check(PLANNING, sentence)) == passes
+
+
+def test_a_decision_must_have_been_taken():
+    assert not check(PUNCTURE, "The speaker decided to pump air into the tube.")
+    assert check(PLANNING, "The group decided to move the launch to March.")
+
+
+def test_facts_from_distant_places_may_be_listed_but_not_joined():
+    lines = [
+        "The council repaired the harbor wall.",
+        *talk_about("bees", 20),
+        "The library lends violins.",
+    ]
+    assert check(lines, "The speaker discusses the harbor wall and the library's violins.")
+    assert not check(lines, "The council repaired the library's violins.")
+
+
+def test_a_sentence_is_not_cut_back_to_its_condition():
+    assert not CHECKER.check("If the glue is touched, the patch explodes in Denver.")
+    assert not CHECKER.check("When the patch peels off, and the racer crashes badly, it hurts.")
 
 
 def test_a_sentence_that_leans_on_a_dropped_one_goes_too():
-    assert "It " not in overview(f"{SUBJECT} Marco sells sealant. It must dry for five minutes.")
+    reply = f"{SUBJECT} Marco sells sealant. It must dry for five minutes."
+    assert "It " not in " ".join(overview(reply))
 
 
 def test_the_entailment_model_has_the_last_word():
-    doubting = Checker([c.passage for c in DRAFT.candidates], lambda passage, sentence: 0.4)
-    assert checked_overview(f"{SUBJECT} {STEP}", DRAFT, doubting) == overview("")
-    assert overview("").startswith("The speaker says: “")
+    doubting = Checker(DRAFT.passages, lambda passage, sentence: 0.4)
+    points = checked_overview(f"{SUBJECT} {STEP}", DRAFT, doubting)
+    assert [point.quoted for point in points] == [True, True]
 
 
-def test_chapter_topics_make_up_a_short_overview():
-    topics = ["flat bicycle tire", "sandpaper", "glue"]
-    sections = [Section(Chapter(topic), DRAFT.candidates, [], topic) for topic in topics]
-    text = overview(SUBJECT, replace(DRAFT, sections=sections))
-    assert text == f"{SUBJECT} Other topics include sandpaper; and glue."
-
-
-def test_a_conversation_has_speakers_in_the_plural():
-    draft = make_draft(timed(PUNCTURE, speakers=("A", "B")), None, quote_overview=False)
-    assert overview_request(draft).opening == "The speakers"
-    reply = "The speakers discuss a flat bicycle tire. The speaker pumps air into the tube."
-    assert overview(reply, draft).endswith("One speaker pumps air into the tube.")
-
-
-def test_the_writer_is_shown_all_of_a_long_recording_in_a_bounded_request():
-    lines = talk_about("bread", 2000) + talk_about("stars", 2000) + talk_about("bees", 2000)
-    request = overview_request(make_draft(timed(lines), None, quote_overview=False))
-    excerpt = request.text.partition("Topics:")[0]
-    assert all(word in excerpt for word in ("dough", "telescope", "honey"))
-    assert len(request.text.split()) < 700
+def test_the_writer_is_shown_all_of_a_short_recording_in_a_bounded_request():
+    lines = talk_about("bread", 35) + talk_about("stars", 35) + talk_about("bees", 35)
+    request = overview_request(make_draft(timed(lines), for_writer=True), [], {})
+    assert all(word in request.text for word in ("dough", "telescope", "honey"))
+    assert len(request.text.split()) < 650
 
 
 @pytest.mark.parametrize(
     ("written", "title"),
     [
-        ('Repairing a Flat Bicycle Tire"', "repairing a flat bicycle tire"),
-        ("Tube Patches: A", "tube patches"),
-        ('Repairing Tires in Denver"', None),
-        ('7 Tire Patches"', None),
-        ('Person 2 and the Thorn"', None),
-        ('Overview"', None),
-        ("Repairing a Flat…", None),
+        ('Topic: "Repairing a Flat Bicycle Tire"', "repairing a flat bicycle tire"),
+        ('Topic: "Tube Patches: A', "tube patches"),
+        ("Tube patches", "tube patches"),
+        ('Topic: "Repairing Tires in Denver"', None),
+        ('Topic: "7 Tire Patches"', None),
+        ('Topic: "Person 2 and the Thorn"', None),
+        ('Topic: "Overview"', None),
+        ('Topic: "Repairing a Flat…', None),
     ],
 )
 def test_a_title_is_made_of_the_chapters_words(written, title):
     section = Section(Chapter(""), DRAFT.candidates, ["tire"])
-    assert checked_title(f'Topic: "{written}', section, CHECKER.vocabulary) == title
+    assert checked_title(written, section, CHECKER.vocabulary) == title

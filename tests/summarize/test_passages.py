@@ -38,6 +38,12 @@ def test_words_that_only_look_like_fillers_stay(spoken):
     assert [passage.text for passage in read(spoken)] == [spoken]
 
 
+def test_a_dropped_but_comes_back_when_the_passage_is_read_in_context():
+    (passage,) = read("Okay, but a new valve would cost more.")
+    assert passage.text == "A new valve would cost more."
+    assert passage.in_context == "But a new valve would cost more."
+
+
 def test_a_run_on_is_divided_at_its_clauses_and_keeps_its_times():
     clause = "we patch tube number {} with glue from the small red kit"
     parts = read(", and ".join(clause.format(n) for n in range(10)) + ".")

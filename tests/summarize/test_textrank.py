@@ -10,7 +10,7 @@ from summary_samples import PUNCTURE, TOPICS, talk_about, timed, topic_of
 
 from vidgist.stages.core.errors import SettingsError
 from vidgist.stages.core.transcript import Chapter, Summary, Transcript
-from vidgist.stages.summarize import SUMMARIZERS, check_summarizer, summarize
+from vidgist.stages.summarize import check_summarizer, summarize
 from vidgist.stages.summarize.textrank import textrank
 
 
@@ -28,9 +28,11 @@ def test_points_are_the_speakers_statements_with_their_times():
     transcript = timed(PUNCTURE)
     summary = extract(transcript)
     said = {(s.text, s.start, s.end) for s in transcript.sentences}
-    assert len(summary.points) >= 4
-    assert all((point.text, point.start, point.end) in said for point in summary.points)
+    assert len(summary.points) + len(summary.steps) >= 6
+    assert all((point.text, point.start, point.end) in said for point in summary.statements)
+    assert all(point.quoted for point in summary.statements)
     assert all(point.text not in summary.text for point in summary.points)
+    assert summary.text == " ".join(sentence.text for sentence in summary.sentences)
     assert "I guess" not in str(summary)
     assert summary.chapters == ()
 
@@ -58,6 +60,24 @@ def test_a_longer_recording_gets_more_points():
     assert len(short.points) < len(long.points)
 
 
+@pytest.mark.parametrize("words", [12, 60, 300])
+def test_a_wanted_length_gives_one_text_in_time_order(words):
+    transcript = timed([line for topic in TOPICS for line in talk_about(topic, 100)])
+    summary = extract(transcript, words=words)
+    assert len(summary.text.split()) == pytest.approx(words, abs=6, rel=0.15)
+    assert summary.statements == tuple(sorted(summary.sentences, key=lambda point: point.start))
+    assert all(chapter.title and not chapter.text for chapter in summary.chapters)
+
+
+def test_a_plug_that_was_not_trimmed_is_not_quoted():
+    plug = [
+        "The flour, yeast, dough and oven of Crumb Club make every loaf a better crust.",
+        "Get flour, yeast and gluten for the starter with a free trial at crumb.com/bake today.",
+    ]
+    lines = talk_about("bread", 15) + plug + talk_about("bread", 15, seed=1)
+    assert "rumb Club" not in str(extract(timed(lines)))
+
+
 def test_a_repeated_sentence_is_given_once():
     summary = extract(timed(PUNCTURE.strip().splitlines() * 5), points=30)
     texts = [point.text for point in summary.points]
@@ -69,7 +89,9 @@ def test_the_number_of_points_can_be_set(count):
     assert len(extract(timed(PUNCTURE), points=count).points) == count
 
 
-@pytest.mark.parametrize("summarizer", [*SUMMARIZERS, "nobody/no-such-model"])
+@pytest.mark.parametrize(
+    "summarizer", ["smollm2", "bertsum-abs", "textrank", "nobody/no-such-model"]
+)
 def test_a_very_short_transcript_is_returned_as_it_is_without_a_model(summarizer):
     transcripts = [Transcript.from_texts(["Um, three words."]), Transcript(())]
     summaries = summarize(transcripts, summarizer=summarizer)
@@ -83,7 +105,7 @@ def test_any_text_gets_a_summary(texts, repeats):
     assert bool(extract(transcript).text) == bool(transcript.text)
 
 
-@pytest.mark.parametrize("name", ["", "bertsum-ext", "text rank", "./no-such-folder", "a/b/c"])
+@pytest.mark.parametrize("name", ["", "bertsum", "text rank", "./no-such-folder", "a/b/c"])
 def test_a_nonsense_summarizer_is_refused(name):
     with pytest.raises(SettingsError, match="textrank"):
         check_summarizer(name)
@@ -112,7 +134,7 @@ def test_the_uploaders_chapters_are_kept_and_given_a_text():
     given = (Chapter("Baking", 0, 50), Chapter("Night sky", 50, 100), Chapter("Credits", 100, 110))
     transcript = timed(talk_about("bread", 10) + talk_about("stars", 10), chapters=given)
     chapters = extract(transcript).chapters
-    assert tuple(replace(chapter, text="") for chapter in chapters) == given
+    assert tuple(replace(chapter, text="", sentences=()) for chapter in chapters) == given
     assert [c.text and topic_of(c.text) for c in chapters] == ["bread", "stars", ""]
 
 

@@ -1,0 +1,77 @@
+"""Where a written sentence can be ended early, and what kind of thing its parts say."""
+
+import re
+
+_REPORTS = (
+    r"(?:discuss(?:es)?|(?:explain|describe|emphasize|mention|provide|suggest|demonstrate|cover"
+    r"|review|highlight)s?)"
+)
+_AFTERTHOUGHT = re.compile(
+    r", (?=(?:and (?:the|one speaker|they|it|there|then|an?)|but|specifically|particularly|such as"
+    r"|as well as|along with|with an?|whereas|focusing|including|covering|emphasizing"
+    r"|highlighting|mentioning|causing|requiring|making|allowing"
+    r"|[a-z]{2,}ing (?:the|an?|that|to|for|in|on|it|its|their|them|how))\b)"
+    r"|, (?=(?:which|where|as|an?)\b[^,]*$)"
+    rf"|,? (?=while |and {_REPORTS}(?<=s) |and (?:shares|shows) (?:their|an?|the|how) )"
+    r"|,? (?=and (?:the|how) (?:\w+ ){1,2}(?:of|to|for) )"
+    # The formulas of a video's description: "with tips from an expert in this free video".
+    r"| (?=(?:in|with) this (?:free|how-?to)\b|with (?:\w+ )?(?:tips|help|advice) from\b"
+    r"|from (?:an?|our) (?:expert|professional)\b)"
+)
+_MORE_TOPICS = re.compile(
+    r",? (?:including|such as|as well as|along with|specifically|particularly|focusing|covering"
+    r"|emphasizing the|highlighting the"
+    rf"|and (?:the|an?|how)(?!.*\b(?:is|are|was|were|has|have|will|can)\b)|and {_REPORTS})\b"
+)
+_TOPICS = re.compile(
+    rf"(?:The (?:speakers?|group)|One speaker|They) (?:also |then )?(?:{_REPORTS}|shows?) (?!that )"
+    r"|The main (?:points|topics) include "
+)
+_STATEMENT = re.compile(r"(?:, and|, but|, while|;) (?=the |one speaker|they |it |there )")
+_SUBORDINATE = re.compile(r"(?:Since|If|When|Because|To|While|After|Although|Once|By)\b[^,]*")
+_SHORTEST_MAIN_CLAUSE = 9
+
+
+def early_ends(sentence: str) -> list[int]:
+    """The places at which the sentence would still stand if it stopped there."""
+    ends = (cut.start() for cut in _AFTERTHOUGHT.finditer(sentence))
+    return [end for end in ends if not _SUBORDINATE.fullmatch(sentence[:end])]
+
+
+def ended_at(sentence: str, end: int) -> str:
+    """The sentence up to `end`. A list that loses its last item gets its "and" back."""
+    head, rest = sentence[:end], sentence[end:]
+    before, comma, last = head.rpartition(", ")
+    is_list = comma and rest.startswith(", and") and lists_more(rest) and " and " not in last
+    if is_list and len(before) not in early_ends(sentence):
+        head = f"{before} and {last}"
+    return f"{head}." if rest else head
+
+
+def nearest_length(sentence: str, words: int) -> str:
+    """The sentence, ended where it comes nearest to so many words."""
+    options = (ended_at(sentence, end) for end in (len(sentence), *early_ends(sentence)))
+    return min(options, key=lambda option: abs(len(option.split()) - words))
+
+
+def main_clause(sentence: str) -> str:
+    """The sentence up to the first clause that comments on it. It may be unfinished."""
+    for end in early_ends(sentence):
+        if len(sentence[:end].split()) >= _SHORTEST_MAIN_CLAUSE and not lists_more(sentence[end:]):
+            return ended_at(sentence, end)
+    return sentence
+
+
+def later_statements(sentence: str) -> list[str]:
+    """The clauses after the first that can each be judged alone."""
+    return _STATEMENT.split(sentence)[1:]
+
+
+def lists_more(clause: str) -> bool:
+    """Whether the clause only adds further topics or examples."""
+    return bool(_MORE_TOPICS.match(clause))
+
+
+def names_topics(sentence: str) -> bool:
+    """Whether the sentence says what was talked about, and not what is so."""
+    return bool(_TOPICS.match(sentence))

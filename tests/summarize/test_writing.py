@@ -1,0 +1,133 @@
+"""How a writer's replies become a summary. The writers here follow a script."""
+
+import pytest
+from summary_samples import PLANNING, PUNCTURE, TOPICS, talk_about, timed, topic_of
+
+from vidgist.stages.summarize.answers import write_answers
+from vidgist.stages.summarize.draft import make_draft
+from vidgist.stages.summarize.passages import read_passages
+from vidgist.stages.summarize.search import Found, Hit
+from vidgist.stages.summarize.writing import write
+
+INVENTION = "Marco Polo sold nine hundred camels in Denver."
+TOPIC_WORDS = {"bread": "flour, yeast, dough and gluten", "bees": "honey, wax, pollen and nectar"}
+
+
+class Scripted:
+    def __init__(self, script):
+        self.script = script
+        self.requests = []
+
+    def reply(self, requests, label):
+        self.requests += requests
+        return [self.script(request, label) or INVENTION for request in requests]
+
+
+def agree(passage, sentence):
+    return 1.0
+
+
+def written(transcript, script, entailment=agree, **options):
+    draft = make_draft(transcript, for_writer=True, **options)
+    return write([draft], Scripted(script), entailment)[0]
+
+
+@pytest.mark.parametrize("lines", [PUNCTURE, PLANNING, talk_about("bread", 200)])
+def test_a_writer_that_only_invents_leaves_the_speakers_own_words(lines):
+    summary = written(timed(lines), lambda *_: None)
+    assert summary.sentences and summary.points
+    assert all(chapter.title and chapter.text for chapter in summary.chapters)
+    assert all(point.quoted and point.start is not None for point in summary.statements)
+    assert "Marco" not in str(summary)
+
+
+def test_unchecked_sentences_stand():
+    assert written(timed(PUNCTURE), lambda *_: None, None).sentences[0].text == INVENTION
+
+
+def test_a_wanted_number_of_points_is_kept_whatever_fails():
+    assert len(written(timed(talk_about("bees", 90)), lambda *_: None, points=7).points) == 7
+
+
+def test_a_point_that_fails_is_asked_for_again_as_an_edit():
+    said = "I think the support desk gets like forty calls a day about lost bookings."
+    edited = "The support desk gets forty calls a day about lost bookings."
+
+    def script(request, label):
+        return edited if request.text.endswith(f"Edit: {said}") else None
+
+    assert [point.text for point in written(timed([said]), script).points] == [edited]
+
+
+def test_an_action_item_keeps_its_owner_and_its_time():
+    def script(request, label):
+        return request.text.endswith("by Friday.") and "Send the revised budget by Friday."
+
+    summary = written(timed(PLANNING, speakers=("[Person 1]", "[Person 2]")), script)
+    assert [(action.text, action.start) for action in summary.actions] == [
+        ("[Person 2]: Send the revised budget by Friday.", 25),
+        ("[Person 3] will fix the payment page this week.", 35),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("reply", "step"),
+    [
+        ("Heat the glue for two minutes.", "Heat the glue for two minutes."),
+        ("Heat the glue a little.", "Heat it for two minutes, like I do."),
+    ],
+)
+def test_an_edited_step_must_keep_its_quantity(reply, step):
+    lines = PUNCTURE.strip().splitlines()
+    lines.insert(7, "We're gonna heat it for two minutes, like I do.")
+    summary = written(timed(lines), lambda request, _: request.opening == "Heat" and reply)
+    assert step in [point.text for point in summary.steps]
+
+
+def chapter_script(request, label):
+    words = TOPIC_WORDS[topic_of(request.text)]
+    if label == "Naming chapters":
+        return f'Topic: "{words.partition(",")[0]}"'
+    return "Keywords" in request.text and f"The speaker discusses {words}, which cure colds."
+
+
+def test_chapters_get_a_title_and_a_gist_and_make_up_an_overview_that_fails():
+    summary = written(timed(talk_about("bread", 70) + talk_about("bees", 70)), chapter_script)
+    first = summary.chapters[0]
+    assert first.title == "Flour"
+    assert first.sentences[0].text == "The speaker discusses flour, yeast, dough and gluten."
+    assert first.start <= first.sentences[0].start < first.end
+    assert summary.sentences[0].text == "The speaker covers flour; and honey."
+
+
+@pytest.mark.parametrize("words", [40, 150])
+def test_a_wanted_length_is_made_up_when_the_overview_falls_short(words):
+    lines = [line for topic in TOPICS for line in talk_about(topic, 25)]
+    summary = written(timed(lines), lambda *_: None, words=words)
+    assert len(summary.text.split()) == pytest.approx(words, rel=0.2)
+    assert summary.statements == summary.sentences
+
+
+def test_requests_stay_short_and_grow_slower_than_the_recording():
+    counts = []
+    for sentences in (300, 3000):
+        writer = Scripted(chapter_script)
+        lines = talk_about("bread", sentences) + talk_about("bees", sentences)
+        write([make_draft(timed(lines), for_writer=True)], writer, None)
+        assert max(len(request.text.split()) for request in writer.requests) < 400
+        counts.append(len(writer.requests))
+    assert counts[0] < counts[1] < 4 * counts[0]
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer"),
+    [
+        ("The glue must dry for 5 minutes.", "The glue must dry for 5 minutes."),
+        ("The glue must dry for 50 minutes.", PUNCTURE.strip().splitlines()[5]),
+    ],
+)
+def test_an_answer_is_checked_and_else_quoted(reply, answer):
+    found = Found((Hit(read_passages(timed(PUNCTURE).sentences)[5], 0, 5, 1.0),))
+    writer = Scripted(lambda *_: reply)
+    (summary,) = write_answers([found], "How long?", writer, agree, None, None)
+    assert (summary.text, summary.sentences[0].start) == (answer, 25)
