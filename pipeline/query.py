@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from vidgist.stages import anonymize
 from vidgist.stages.anonymize import Anonymized
@@ -14,31 +13,19 @@ _WORD = re.compile(rf"{MASK.pattern}|[^\W\d_]{{2,}}")
 
 def mask_queries(pairs: Sequence[tuple[str, Anonymized]], device: str) -> list[str]:
     """A name in the transcript takes its label there, and any other name a new label."""
-    known = [_keeping_surnames(masked) for _, masked in pairs]
+    known = [masked for _, masked in pairs]
     queries = [Summary(query) for query, _ in pairs]
     tagged = anonymize.anonymize_summaries(queries, known, device=device)
     return [_label_rest(query.text, masked) for query, masked in zip(tagged, known, strict=True)]
 
 
-def _keeping_surnames(masked: Anonymized) -> Anonymized:
-    """Where Charles Darwin was left in, so is "Darwin", unless a masked person shares it."""
-    hidden = _labels_by_word(masked)
-    surnames = [name.split()[-1] for name in masked.kept_names]
-    free = [surname for surname in surnames if surname.casefold() not in hidden]
-    return replace(masked, kept_names=(*masked.kept_names, *free))
-
-
 def _label_rest(query: str, masked: Anonymized) -> str:
     """The tagger has little to go on in "mark and rose". The transcript says what they are."""
-    labels = _labels_by_word(masked)
-    for word in _WORD.findall(masked.transcript.text.casefold()):
-        labels.pop(word, None)
-    return _WORD.sub(lambda word: labels.get(word[0].casefold(), word[0]), query)
-
-
-def _labels_by_word(masked: Anonymized) -> dict[str, str]:
-    return {
+    labels = {
         word: label
         for label, spellings in masked.names.items()
         for word in _WORD.findall(" ".join(spellings).casefold())
     }
+    for word in _WORD.findall(masked.transcript.text.casefold()):
+        labels.pop(word, None)
+    return _WORD.sub(lambda word: labels.get(word[0].casefold(), word[0]), query)
