@@ -1,7 +1,7 @@
 """What a summary will be about: the passages behind each of its parts."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
@@ -91,11 +91,11 @@ class Draft:
         gists = (pick for pick in self.spare if pick.kind is Kind.GIST)
         return [*self.lists, *(pick for picks in self.by_section for pick in picks), *gists]
 
-    def still_needed(self, text: str) -> list[Pick]:
+    def still_needed(self, text: str, done: Container[Pick]) -> list[Pick]:
         """Enough spare points to bring `text` to its length, if some of them fail the check."""
         missing = (self.words or 0) - len(text.split())
         count = math.ceil(1.3 * missing / _SENTENCE_WORDS) if missing > _SENTENCE_WORDS / 2 else 0
-        return [pick for pick in self.spare if pick.kind is Kind.POINT][:count]
+        return [p for p in self.spare if p.kind is Kind.POINT and p not in done][:count]
 
     def section_of(self, pick: Pick) -> Section:
         position = pick.candidate.position

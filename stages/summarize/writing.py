@@ -6,7 +6,7 @@ from dataclasses import replace
 from vidgist.stages.core.transcript import Summary
 from vidgist.stages.summarize.chapters import Section, capitalized
 from vidgist.stages.summarize.clauses import names_topics
-from vidgist.stages.summarize.draft import Draft, Kind
+from vidgist.stages.summarize.draft import Draft, Kind, Pick
 from vidgist.stages.summarize.faithfulness import Checker, Entailment
 from vidgist.stages.summarize.notes import Notes, write_notes
 from vidgist.stages.summarize.overview import checked_overview, overview_request
@@ -43,8 +43,12 @@ def write(drafts: Sequence[Draft], writer: Writer, entailment: Entailment | None
     def summaries() -> list[Summary]:
         return [d.summary(overviews[i], notes[i].get, chapters[i]) for i, d in enumerate(drafts)]
 
-    needed = [draft.still_needed(s.text) for draft, s in zip(drafts, summaries(), strict=True)]
-    write_notes(drafts, needed, notes, writer, entailment)
+    def needed() -> list[list[Pick]]:
+        return list(map(Draft.still_needed, drafts, (each.text for each in summaries()), notes))
+
+    write_notes(drafts, needed(), notes, writer, entailment)
+    for written, picks in zip(notes, needed(), strict=True):
+        written.update((pick, pick.quote()) for pick in picks if pick.candidate.clear)
     return summaries()
 
 
