@@ -26,7 +26,6 @@ MOST_WORDS = 5_000_000
 
 _GROUP = 8
 """A group's downloads are on disk together."""
-_MORE_MASKS = ("mask_everyone", "mask_terms", "mask_organizations", "mask_places", "spacy_pipeline")
 
 Pending = Source | Result | Outcome
 """To be read; read by a batch, but to be cleaned again; or ready."""
@@ -86,14 +85,13 @@ def _list(
         return find_results(Path(os.path.expanduser(each)))  # noqa: PTH111
 
     lister = Lister(JobOptions(settings, limit=limit), is_skipped, is_done=lambda _: False)
-    masks_more = any(getattr(settings, name) for name in _MORE_MASKS)
     for results, run in groupby(given, results_of):
         if results is None:
             yield from (each.source for each in lister.expand(run) if isinstance(each, Listed))
             continue
         if any(same_file(results, file) for file in written):
             raise SettingsError("The output would overwrite the batch's results.")
-        is_ready = not settings.anonymize or (not masks_more and is_masked(results))
+        is_ready = not settings.anonymize or (not settings.masks_more and is_masked(results))
         for result in read_results(results):
             yield Outcome(result, result.id) if is_ready else result
 

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -98,12 +98,7 @@ class _Masker:
     def _mask(self, texts: Sequence[str]) -> list[str]:
         settings = self._settings
         options = AnonymizeOptions(
-            mask_everyone=settings.mask_everyone,
-            keep_names=settings.keep_names,
-            mask_terms=settings.mask_terms,
-            mask_organizations=settings.mask_organizations,
-            mask_places=settings.mask_places,
-            spacy_pipeline=settings.spacy_pipeline,
+            **{f.name: getattr(settings, f.name) for f in fields(AnonymizeOptions)}
         )
         known = Anonymized(self._whole, self._people.names, self._left_in(texts), options)
         summary = Summary("", tuple(Point(text) for text in texts))

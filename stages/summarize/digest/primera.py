@@ -21,8 +21,8 @@ class Window:
 
 
 def separator_id(model: Seq2Seq) -> int:
-    """An LED that was not trained on several documents has only its usual separator."""
-    return int(model.tokenizer.get_vocab().get(SEPARATOR, model.tokenizer.sep_token_id))
+    """An LED that was not trained on several documents has only its end token."""
+    return int(model.tokenizer.get_vocab().get(SEPARATOR, model.tokenizer.eos_token_id))
 
 
 def fill_windows(
@@ -44,7 +44,7 @@ def fill_windows(
         group = numbers[part * len(numbers) // count : (part + 1) * len(numbers) // count]
         rows = {number: encode(number) for number in group}
         kept = _share_out(rows, rankings, model.window - 2 - len(group))
-        ids = [tokenizer.bos_token_id]
+        ids = [] if tokenizer.bos_token_id is None else [tokenizer.bos_token_id]
         for number in group:
             ids += [*(token for index in kept[number] for token in rows[number][index]), separator]
         places = [(number, index) for number in group for index in kept[number]]

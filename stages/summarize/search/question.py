@@ -9,7 +9,7 @@ from vidgist.stages.core.errors import SettingsError
 from vidgist.stages.core.spelling import MASK, TITLES
 from vidgist.stages.summarize.terms import COMMON_WORDS, stem, tokens
 
-LONGEST_QUESTION = 200
+LONGEST_QUESTION = 1000
 """In words."""
 
 _ASKING = """
