@@ -79,7 +79,10 @@ class Checker:
 
     def locate(self, sentence: str) -> Point:
         """The sentence with the time of the stretch that has most of its words."""
-        found = self._stretch(self._wanted(sentence), _REACH)
+        wanted = self._wanted(sentence)
+        weights = {i: self._weight(self._claims[i] & wanted) for i in self._stretch(wanted, _REACH)}
+        # A neighbour that lends only a word or two is not where the reader should land.
+        found = [index for index, weight in weights.items() if weight > max(weights.values()) / 2]
         if not found:
             return Point(sentence)
         return Point(sentence, self._passages[found[0]].start, self._passages[found[-1]].end)

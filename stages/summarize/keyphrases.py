@@ -10,7 +10,10 @@ from vidgist.stages.summarize.passages import Passage
 from vidgist.stages.summarize.terms import is_content, stem
 
 _WORD_OR_MARK = re.compile(r"\w+(?:['’.-]\w+)*|\S")
-_NOT_A_NOUN = re.compile(r".*(ly|[^e]ed|n['’]t|['’](s|re|ve|ll|d|m))|[\d.-]+")
+_NOT_A_NOUN = re.compile(
+    r".*(ly|[^e]ed|n['’]t|['’](s|re|ve|ll|d|m))|[\d.-]+|two|three|four|five|six|seven|eight|nine"
+    r"|ten|eleven|twelve|\w{3,5}teen|(twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand"
+)
 
 
 def keyphrases(parts: Sequence[Sequence[Passage]], count: int) -> list[list[str]]:
@@ -43,6 +46,7 @@ def _phrases(text: str) -> Iterator[tuple[tuple[str, ...], str]]:
     run: list[str] = []
     for word in _WORD_OR_MARK.findall(MASK.sub(".", text)):
         is_part = word[0].isalnum() and is_content(word.lower())
+        is_part = is_part and word not in run
         run = [*run[-2:], word] if is_part and not _NOT_A_NOUN.fullmatch(word.lower()) else []
         for first in range(len(run)):
             yield tuple(stem(part.lower()) for part in run[first:]), " ".join(run[first:])

@@ -12,6 +12,7 @@ from vidgist.stages.summarize.chapters import LONG_RECORDING
 from vidgist.stages.summarize.clauses import names_topics
 from vidgist.stages.summarize.draft import Draft, Kind, Pick
 from vidgist.stages.summarize.faithfulness import Checker
+from vidgist.stages.summarize.keyphrases import keyphrases
 from vidgist.stages.summarize.request import Request
 from vidgist.stages.summarize.selection import announcements, best, count_words, excerpt
 
@@ -22,6 +23,7 @@ _OPENING_WORDS = 90
 _MOST_TOPICS = 10
 _MOST_GISTS = 6
 _MAIN_TOPICS = 5
+_KEYPHRASES = 4
 _INSTRUCTION = "You summarize transcripts accurately, using only what they say."
 _TASK = (
     "Summarize the whole transcript in three short sentences: first its subject, then its main "
@@ -45,6 +47,7 @@ def overview_request(draft: Draft, titles: Sequence[str], gists: Mapping[Pick, P
     if titles:
         main_titles = (titles[i][:100] for i in sorted(draft.main_sections()[:_MOST_TOPICS]))
         text += f"Topics: {'; '.join(main_titles)}\n\n"
+        text += f"Most talked about: {', '.join(keyphrases([draft.passages], _KEYPHRASES)[0])}\n\n"
     return Request(
         _INSTRUCTION,
         text + _TASK,

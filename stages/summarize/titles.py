@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from vidgist.stages.summarize.chapters import Section
-from vidgist.stages.summarize.facts import REPORTING, claims, roots
+from vidgist.stages.summarize.facts import NEUTRAL, claims, roots
 from vidgist.stages.summarize.request import Request
 from vidgist.stages.summarize.selection import best
 from vidgist.stages.summarize.terms import terms
@@ -17,7 +17,8 @@ _EXAMPLE = (
 )
 _OPENING = 'Topic: "'
 _TITLE = re.compile(r'(?:Topic: )?+"?+([^"\n…]*?)[.,]?(?:["\n]|:\s)')
-_GENERAL = REPORTING | set(
+_QUALIFIER = re.compile(r" (?:in|for|with|using|during|among|on|at|and) ")
+_GENERAL = NEUTRAL | set(
     terms(
         "introduction overview understanding basics update example issue role impact plan tips "
         "benefits challenges comparison concept analysis development implementation progress"
@@ -30,25 +31,27 @@ def title_request(section: Section, notes: Sequence[str]) -> Request:
     said = notes or [candidate.passage.text for candidate in best(section.candidates, 3)]
     text = f"{' '.join(said)}\nKeywords: {', '.join(section.keyphrases)}"
     return Request(
-        _INSTRUCTION, text, _OPENING, 16, lambda r: bool(_TITLE.match(r)), examples=(_EXAMPLE,)
+        _INSTRUCTION, text, _OPENING, 20, lambda r: bool(_TITLE.match(r)), examples=(_EXAMPLE,)
     )
 
 
 def checked_title(reply: str, section: Section, vocabulary: frozenset[str]) -> str | None:
     """The title in `reply`, if it is made of the chapter's own words. Only names have capitals.
 
-    One word in three may come from elsewhere in the transcript, whose stems are `vocabulary`.
+    One word in three may come from elsewhere in the transcript, whose stems are `vocabulary`. A
+    title that has more is cut back.
     """
     match = _TITLE.match(f"{reply}\n")
     # A label is not worth a title, and one that lost its brackets would escape notice.
     if not match or re.search(r"[\[\]]|\bperson \d", match[1], re.IGNORECASE):
         return None
     said = [candidate.passage.text for candidate in section.candidates]
-    wanted = roots(claims(match[1]) - _GENERAL)
-    borrowed = wanted - roots(claims(" ".join(said)))
-    is_grounded = len(borrowed) <= len(wanted) / 3 and borrowed <= roots(vocabulary)
-    stutters = len(terms(match[1])) > len(set(terms(match[1])))
-    if not wanted or not is_grounded or stutters:
+    own, others = roots(claims(" ".join(said))), roots(vocabulary)
+    whole = match[1].strip()
+    cuts = reversed([cut.start() for cut in _QUALIFIER.finditer(whole)])
+    titles = [whole, *(whole[:cut] for cut in cuts if len(terms(whole[:cut])) > 1)]
+    title = next((title for title in titles if _is_grounded(title, own, others)), None)
+    if title is None:
         return None
     spellings = Counter(word for text in said for word in re.findall(r"\w+", text)[1:])
 
@@ -56,4 +59,11 @@ def checked_title(reply: str, section: Section, vocabulary: frozenset[str]) -> s
         is_name = spellings[word[0]] > spellings[word[0].lower()] or not word[0].istitle()
         return word[0] if is_name else word[0].lower()
 
-    return re.sub(r"\w+", respell, match[1].strip())
+    return re.sub(r"\w+", respell, title)
+
+
+def _is_grounded(title: str, own: set[str], others: set[str]) -> bool:
+    wanted = roots(claims(title) - _GENERAL)
+    borrowed = wanted - own
+    stutters = len(terms(title)) > len(set(terms(title)))
+    return bool(wanted) and len(borrowed) <= len(wanted) / 3 and borrowed <= others and not stutters

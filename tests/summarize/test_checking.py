@@ -28,6 +28,7 @@ def check(lines, sentence):
     ("sentence", "start"),
     [
         (STEP, 35),
+        ("The glue dries for five minutes before the patch.", 25),
         ("The glue has to dry for five minutes.", 25),
         ("A neighbor, [Person 2], found a thorn in the tire.", 40),
     ],
@@ -142,7 +143,8 @@ def test_the_writer_is_shown_all_of_a_short_recording_in_a_bounded_request():
         ('Topic: "Repairing a Flat Bicycle Tire"', "repairing a flat bicycle tire"),
         ('Topic: "Tube Patches: A', "tube patches"),
         ("Tube patches", "tube patches"),
-        ('Topic: "Repairing Tires in Denver"', None),
+        ('Topic: "Repairing Tires in Denver"', "repairing tires"),
+        ('Topic: "Denver Tire Repairs"', None),
         ('Topic: "7 Tire Patches"', None),
         ('Topic: "Person 2 and the Thorn"', None),
         ('Topic: "Overview"', None),
