@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from vidgist.digest.record import Digest, Video
@@ -75,11 +76,11 @@ class _Document:
 
     def _passages(self, video: Video) -> list[str]:
         spans = [
-            f"{self._time(passage)}–{clock(passage.end)}"
+            f"{self._time(passage)} to {self._time(replace(passage, start=passage.end))}"
             for passage in self._digest.summary.passages
             if passage.video == video.number and passage.start is not None
         ]
-        return [f"Hear it at {', '.join(spans)}"] if spans else []
+        return [f"Hear it from {', '.join(spans)}"] if spans else []
 
     def _places(self, citations: Sequence[Citation]) -> str:
         places = (filter(None, (f"video {each.video}", self._time(each))) for each in citations)

@@ -48,6 +48,11 @@ def test_the_pyramid_finds_names_but_not_labels():
     assert all("Person" not in entity.name for entity in entity_pyramid(documents))
 
 
+def test_a_plural_is_the_same_topic_and_a_cognate_is_not():
+    documents = [["run the experiment on a battery"], ["the experience of the batteries"]]
+    assert [entity.name for entity in entity_pyramid(documents)] == ["battery"]
+
+
 def test_selection_goes_down_the_pyramid_and_then_fills_up():
     def chosen(count):
         return [PYRAMID[number][index] for number, index in select_sentences(PYRAMID, count)]

@@ -7,7 +7,7 @@ from itertools import accumulate
 from vidgist.stages.summarize.digest.pyramid import Entity
 from vidgist.stages.summarize.passages import Passage
 from vidgist.stages.summarize.search.meaning import Encoder
-from vidgist.stages.summarize.terms import is_content, stem, tokens
+from vidgist.stages.summarize.terms import is_content, stem, terms, tokens
 
 Recordings = Sequence[Sequence[Passage]]
 Bag = dict[str, float]
@@ -23,7 +23,9 @@ def worth_of_terms(recordings: Recordings, pyramid: Sequence[Entity], encoder: E
     rarities: Bag = {}
     for word in filter(is_content, words):
         rarities[stem(word)] = min(rarities.get(stem(word), 1.0), encoder.rarity(word))
-    heights = {term: entity.documents for entity in reversed(pyramid) for term in entity.key}
+    heights = {
+        term: entity.documents for entity in reversed(pyramid) for term in terms(entity.name)
+    }
     return {
         term: (0.1 + rarity) ** 0.5 * (1 + heights.get(term, 0) / len(recordings))
         for term, rarity in rarities.items()

@@ -40,8 +40,8 @@ def cluster_rouge(documents: Documents, only: Collection[Place] | None = None) -
     for document, numbers in zip(stems, readers, strict=True):
         reference = _Reference([word for sentence in document for word in sentence])
         for number in numbers:
-            for index, *sentence in wanted[number]:
-                scores[number][index] += reference.mean_rouge(*sentence)
+            for index, words, unigrams, bigrams in wanted[number]:
+                scores[number][index] += reference.mean_rouge(words, unigrams, bigrams)
     return scores
 
 

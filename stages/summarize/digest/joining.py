@@ -115,7 +115,7 @@ def _answer(
 
 
 def _usual_words(recordings: Recordings) -> int:
-    """About 130 for five clips, 800 for forty short lectures and 1,800 for a hundred long ones."""
+    """About 130 for five clips, 800 for forty short lectures and 2,300 for a hundred long ones."""
     lengths = [sum(passage.length for passage in passages) for passages in recordings]
     return min(round(8 * len(lengths) ** 0.4 * sum(lengths) ** 0.28), 3000)
 

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 from vidgist.stages.core.spelling import MASK
 from vidgist.stages.summarize.digest.cluster_rouge import Documents, Place, cluster_rouge
-from vidgist.stages.summarize.terms import is_content, stem
+from vidgist.stages.summarize.terms import is_content
 
 Key = tuple[str, ...]
-"""A phrase's stems."""
+"""A phrase's words, without the endings that a plural changes."""
 
 _WORD_OR_MARK = re.compile(r"\w+(?:['’.-]\w+)*|\S")
 _POSSESSIVE = re.compile(r"['’]s$")
@@ -25,7 +25,9 @@ front half hundred idea important left lesson matter middle million minute momen
 order part person piece place problem process reason rest second seven show side six start step ten
 third three top two type video week work world year first
 """
-_VAGUE_STEMS = frozenset(map(stem, _VAGUE.split()))
+# A stemmer would go too far, and make one topic of "experience" and "experiment".
+_ENDING = re.compile(r"(?<=...)(ies|es|(?<!s)s|e|y)$")
+_VAGUE_KEYS = frozenset(_ENDING.sub("", word) for word in _VAGUE.split())
 _LONGEST = 3
 
 
@@ -78,19 +80,19 @@ def select_sentences(documents: Documents, count: int) -> list[Place]:
 
 
 def _phrases(sentence: str) -> Iterator[tuple[Key, str, bool]]:
-    """Each run of up to three content words: its stems, its spelling and if it reads as a noun."""
+    """Each run of up to three content words: its key, its spelling and if it reads as a noun."""
     words = [_POSSESSIVE.sub("", word) for word in _WORD_OR_MARK.findall(MASK.sub(".", sentence))]
     lower = [word.lower() for word in words]
     start = 0
     for end, word in enumerate([*lower, "."]):
         if word[0].isalnum() and is_content(word) and not _NOT_A_NOUN.fullmatch(word):
             continue
-        stems = list(map(stem, lower[start:end]))
+        keys = [_ENDING.sub("", part) for part in lower[start:end]]
         introduced = start > 0 and lower[start - 1] in _BEFORE_A_NOUN
         for first in range(start, end):
             for last in range(first, min(first + _LONGEST, end)):
-                key = tuple(stems[first - start : last + 1 - start])
-                if key[-1] not in _VAGUE_STEMS:
+                key = tuple(keys[first - start : last + 1 - start])
+                if key[-1] not in _VAGUE_KEYS:
                     spelling = words[first : last + 1]
                     is_name = first > 0 and all(part[0].isupper() for part in spelling)
                     yield key, " ".join(spelling), is_name or (introduced and last == end - 1)

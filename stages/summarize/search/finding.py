@@ -97,7 +97,9 @@ def _match_meaning(
     """The similarity of each passage's block, and how many blocks were compared."""
     texts = index.block_texts()
     promise = np.bincount(index.blocks, by_words) / np.bincount(index.blocks)
-    chosen = np.argsort(-promise, kind="stable")[:_MOST_BLOCKS]
+    # Where no word matches, the blocks are taken from all over.
+    scattered = np.random.default_rng(0).permutation(len(texts))
+    chosen = np.lexsort((scattered, -promise))[:_MOST_BLOCKS]
     similarity = encoder.embed([texts[block] for block in chosen]) @ wanted
     of_block = np.full(len(texts), np.median(similarity), np.float64)
     of_block[chosen] = similarity
@@ -125,7 +127,7 @@ def _spoken_by(index: Index, question: Question) -> Scores:
 
 
 def _standard(values: Scores) -> Scores:
-    return (values - values.mean()) / (values.std() + 1e-9)
+    return (values - float(values.mean())) / (float(values.std()) + 1e-9)
 
 
 def _within(index: Index, order: Numbers, words: int) -> Numbers:
@@ -133,5 +135,6 @@ def _within(index: Index, order: Numbers, words: int) -> Numbers:
 
 
 def _found(index: Index, numbers: Numbers, scores: Scores, *, general: bool = False) -> Found:
-    hits = (Hit(index.passages[n], *index.places[n], float(scores[n])) for n in sorted(numbers))
+    kept: list[int] = sorted(numbers.tolist())
+    hits = (Hit(index.passages[n], *index.places[n], float(scores[n])) for n in kept)
     return Found(tuple(hits), general)

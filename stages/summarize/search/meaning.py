@@ -59,7 +59,8 @@ class Encoder:
         pieces = self._tokenizer.encode(word, add_special_tokens=False).ids
         if len(pieces) != 1:
             return 1.0
-        commonest, size = self._tokenizer.token_to_id("the"), self._tokenizer.get_vocab_size()
+        commonest = self._tokenizer.token_to_id("the") or 0
+        size = self._tokenizer.get_vocab_size()
         return math.log1p(max(pieces[0] - commonest, 0) / 100) / math.log1p(size / 100)
 
 
