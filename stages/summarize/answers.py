@@ -54,7 +54,7 @@ def _request(found: Found, query: str, sentences: int) -> Request:
         "",
         min(45 * sentences, _MOST_TOKENS),
         partial(wording.has_sentences, sentences),
-        avoided_words=wording.PERSONAL_WORDS,
+        avoided_words=wording.avoided_words(said),
     )
 
 

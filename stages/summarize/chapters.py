@@ -64,10 +64,13 @@ def _without_small_talk(edges: list[int], passages: Sequence[Passage]) -> list[i
 def _parts_by_time(passages: Sequence[Passage], chapters: Sequence[Chapter]) -> list[list[Passage]]:
     starts = [chapter.start or 0.0 for chapter in chapters]
     parts: list[list[Passage]] = [[] for _ in chapters]
+    current = 0
     for passage in passages:
         # Uploaders mark whole seconds, so a chapter's first word often comes just before its mark.
         middle = ((passage.start or 0.0) + (passage.end or 0.0)) / 2
-        parts[max(bisect_right(starts, middle) - 1, 0)].append(passage)
+        # Captions can overlap, and a chapter must still be one unbroken run.
+        current = max(bisect_right(starts, middle) - 1, current)
+        parts[current].append(passage)
     return parts
 
 

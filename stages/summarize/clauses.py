@@ -4,14 +4,14 @@ import re
 
 _REPORTS = (
     r"(?:discuss(?:es)?|(?:explain|describe|emphasize|mention|provide|suggest|demonstrate|cover"
-    r"|review|highlight)s?)"
+    r"|review|highlight|explore)s?|address(?:es)?|touch(?:es)? on|talks? about)"
 )
 _AFTERTHOUGHT = re.compile(
     r", (?=(?:and (?:the|one speaker|they|it|there|then|an?)|but|specifically|particularly|such as"
     r"|as well as|along with|with an?|whereas|focusing|including|covering|emphasizing"
     r"|highlighting|mentioning|causing|requiring|making|allowing"
     r"|[a-z]{2,}ing (?:the|an?|that|to|for|in|on|it|its|their|them|how))\b)"
-    r"|, (?=(?:which|where|as|an?)\b[^,]*$)"
+    r"|, (?=(?:which|where|as|an?(?: [^, ]+){4})\b[^,]*$)"
     rf"|,? (?=while |and {_REPORTS}(?<=s) |and (?:shares|shows) (?:their|an?|the|how) )"
     r"|,? (?=and (?:the|how) (?:\w+ ){1,2}(?:of|to|for) )"
     # The formulas of a video's description: "with tips from an expert in this free video".
@@ -29,13 +29,24 @@ _TOPICS = re.compile(
 )
 _STATEMENT = re.compile(r"(?:, and|, but|, while|;) (?=the |one speaker|they |it |there )")
 _SUBORDINATE = re.compile(r"(?:Since|If|When|Because|To|While|After|Although|Once|By)\b[^,]*")
+_QUALIFIER = re.compile(
+    r",? (?:by \w+ing|and (?:the|how|their)|in the context|used (?:in|to|for)|for \w+ \w+|using) "
+)
 _SHORTEST_MAIN_CLAUSE = 9
+_SHORTEST_TOPIC = 7
 
 
 def early_ends(sentence: str) -> list[int]:
     """The places at which the sentence would still stand if it stopped there."""
     ends = (cut.start() for cut in _AFTERTHOUGHT.finditer(sentence))
     return [end for end in ends if not _SUBORDINATE.fullmatch(sentence[:end])]
+
+
+def broader_topics(sentence: str) -> list[str]:
+    """A sentence that names a topic, without more and more of what narrows it down."""
+    cuts = _QUALIFIER.finditer(sentence) if names_topics(sentence) else ()
+    heads = reversed([sentence[: cut.start()] for cut in cuts])
+    return [f"{head}." for head in heads if len(head.split()) >= _SHORTEST_TOPIC]
 
 
 def ended_at(sentence: str, end: int) -> str:
@@ -75,3 +86,9 @@ def lists_more(clause: str) -> bool:
 def names_topics(sentence: str) -> bool:
     """Whether the sentence says what was talked about, and not what is so."""
     return bool(_TOPICS.match(sentence))
+
+
+def named_topic(sentence: str) -> str:
+    """What such a sentence says was talked about, as far as its first comma."""
+    lead = _TOPICS.match(sentence)
+    return re.sub(r"^(the|their) |,.*|\.$", "", sentence[lead.end() :]) if lead else ""

@@ -63,8 +63,10 @@ QUANTITY = _cue(
 )
 INGREDIENT = _cue(rf"{QUANTITY.pattern}(?<!percent)(?<!%)(?<!part) of (?!one\b|an?\b|the\b)")
 ADVERT = _cue(
-    r"\b(sponsor\w*|brought to you by|promo code|free (account|trial)|\$\d+ credit|patreon"
-    r"|podcatcher|follow (us|me|the show)|subscribe)\b|\b[\w-]+\.(com|fm|io|net)/\w"
+    r"\b((episode|show|video|podcast|portion)\b.{0,30} (sponsored|brought to you) by|promo code"
+    r"|(our|today's) sponsors?|(your|a) free (account|trial) at|patreon|podcatcher"
+    r"|follow (us|the show) on|subscribe to (my|our|the) (channel|show|podcast))\b|\$\d+ credit"
+    r"|\b(at|visit) [\w-]+\.(com|fm|io|net)/\w|\w\.fm\b"
 )
 TUTORIAL = _cue(r"\b(how (to|i|you can)|(show|teach)(ing)? you|recipe|tutorial|step by step|diy)\b")
 

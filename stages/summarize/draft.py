@@ -9,6 +9,7 @@ from vidgist.stages.core.transcript import Chapter, Point, Summary, Transcript
 from vidgist.stages.summarize import genres
 from vidgist.stages.summarize.chapters import Section, find_sections
 from vidgist.stages.summarize.clauses import nearest_length
+from vidgist.stages.summarize.cues import ADVERT
 from vidgist.stages.summarize.passages import Passage, read_passages
 from vidgist.stages.summarize.selection import (
     Candidate,
@@ -107,7 +108,11 @@ class Draft:
         """The sections' indexes, from the one that holds most of what matters."""
         scores = {candidate.position: candidate.score for candidate in self.candidates}
         weights = [sum(scores[c.position] for c in each.candidates) for each in self.sections]
-        return sorted((i for i, w in enumerate(weights) if w), key=lambda index: -weights[index])
+        plugs = [
+            sum(bool(ADVERT.search(c.passage.text)) for c in s.candidates) for s in self.sections
+        ]
+        filled = (index for index, weight in enumerate(weights) if weight)
+        return sorted(filled, key=lambda index: (plugs[index] > 1, -weights[index]))
 
     def quoted_overview(self) -> list[Point]:
         """None for a wanted length, which the spare points fill in time order."""
@@ -211,7 +216,7 @@ def _section_picks(section: Section, taken: Sequence[Candidate], for_writer: boo
     if not for_writer:
         fresh = [candidate for candidate in best(own, 1, besides=taken) if candidate.clear]
         return _as_picks(fresh or best(own, 1))
-    picks = _as_picks(best(own, 1), Kind.GIST)
+    picks = _as_picks(best(own, 1, besides=taken) or best(own, 1), Kind.GIST)
     has_point = own and any(own[0].position <= c.position <= own[-1].position for c in taken)
     if count_words(own) >= _FACT_WORDS and not has_point:
         fresh = best(in_context(own), 1, besides=[picks[0].candidate], apart=_MOST_APART)

@@ -28,7 +28,7 @@ class _Limits(NamedTuple):
     """The share of a phrase's weight that must have been said in one place."""
 
 
-_FOR_FACTS = _Limits(1, 0.3, 0.7)
+_FOR_FACTS = _Limits(1, 0.22, 0.7)
 _FOR_TOPICS = _Limits(2, 0.35, 0.5)
 """A sentence that only names topics claims less."""
 
@@ -70,7 +70,8 @@ class Checker:
             if self._strays(clause, _limits(sentence)) or (start and not self._may_follow(clause)):
                 break
             parts.append(clauses.ended_at(sentence, end))
-        for part in reversed(parts):
+        broader = clauses.broader_topics(clauses.ended_at(sentence, ends[0]))
+        for part in (*parts[::-1], *(b for b in broader if not self._strays(b, _FOR_FACTS))):
             # The model is easily satisfied by a long sentence's first half.
             statements = [part, *clauses.later_statements(part)]
             if len(part.split()) >= _SHORTEST_WORDS and all(map(self.supports, statements)):

@@ -33,7 +33,7 @@ def write_notes(
             (draft, written, pick, *task(draft, pick))
             for draft, wanted, written in zip(drafts, picks, notes, strict=True)
             for pick in dict.fromkeys(wanted)
-            if pick not in written and not _needs_no_edit(pick, attempt)
+            if pick not in written and not _needs_no_edit(draft, pick, attempt)
             for task in attempts(pick)[attempt : attempt + 1]
         ]
         replies = writer.reply([request for *_, request, _ in jobs], label)
@@ -45,7 +45,7 @@ def write_notes(
         _add_quotes(draft, wanted, written)
 
 
-def _needs_no_edit(pick: Pick, attempt: int) -> bool:
+def _needs_no_edit(draft: Draft, pick: Pick, attempt: int) -> bool:
     passage, quote = pick.candidate.passage, pick.quote().text
     if passage.length > _LONGEST_PLAIN or not wording.stands_alone(quote):
         return False
@@ -55,12 +55,14 @@ def _needs_no_edit(pick: Pick, attempt: int) -> bool:
     if pick.kind is Kind.ACTION:
         # As an order, "[Person 2] will send it" would lose its owner.
         return not cues.REQUEST.search(quote)
-    return attempt > 0 and pick.kind is Kind.POINT and _reads_as_written(pick)
+    return attempt > 0 and pick.kind is Kind.POINT and _reads_as_written(draft, pick)
 
 
-def _reads_as_written(pick: Pick) -> bool:
+def _reads_as_written(draft: Draft, pick: Pick) -> bool:
+    """A turn in a conversation seldom does."""
     passage = pick.candidate.passage
-    return clarity(passage) >= _POLISHED and wording.stands_alone(passage.text)
+    is_polished = clarity(passage) >= _POLISHED and not draft.several_speakers
+    return is_polished and wording.stands_alone(passage.text)
 
 
 def _checked(
@@ -93,7 +95,7 @@ def _add_quotes(draft: Draft, wanted: Sequence[Pick], written: Notes) -> None:
     """A point that would not be understood alone is left out, unless that leaves too few."""
     for pick in wanted:
         quote = pick.quote()
-        is_good = pick.kind is Kind.POINT and _reads_as_written(pick)
+        is_good = pick.kind is Kind.POINT and _reads_as_written(draft, pick)
         is_needed = pick.kind not in (Kind.POINT, Kind.GIST)
         if pick not in written and (is_needed or (is_good and not _repeats(quote, pick, written))):
             written[pick] = quote

@@ -14,12 +14,13 @@ from vidgist.stages.summarize.draft import Draft, Kind, Pick
 from vidgist.stages.summarize.faithfulness import Checker
 from vidgist.stages.summarize.keyphrases import keyphrases
 from vidgist.stages.summarize.request import Request
-from vidgist.stages.summarize.selection import announcements, best, count_words, excerpt
+from vidgist.stages.summarize.selection import announcements, best, count_words, excerpt, headline
 
 _SENTENCES = 3
 _EXCERPT_WORDS = 520
 _OPENING_WORDS = 90
 """The start of a recording says who speaks, and on what occasion."""
+_OPENING_SENTENCES = 12
 _MOST_TOPICS = 10
 _MOST_GISTS = 6
 _MAIN_TOPICS = 5
@@ -37,7 +38,8 @@ def overview_request(draft: Draft, titles: Sequence[str], gists: Mapping[Pick, P
     if draft.sections and count_words(draft.candidates) >= LONG_RECORDING:
         main = [draft.sections[index] for index in draft.main_sections()[:_MOST_GISTS]]
         picks = [p for p in gists if p.kind is Kind.GIST and draft.section_of(p) in main]
-        said = [c.passage.text for c in announcements(draft.candidates)[:2]]
+        opening = headline(draft.candidates[:_OPENING_SENTENCES]) + announcements(draft.candidates)
+        said = list(dict.fromkeys(c.passage.text for c in opening))[:2]
         said += [gists[pick].text for pick in sorted(picks, key=lambda p: p.candidate.position)]
     else:
         opening = [c for c in draft.candidates if c.position < _OPENING_WORDS]
@@ -55,7 +57,7 @@ def overview_request(draft: Draft, titles: Sequence[str], gists: Mapping[Pick, P
         120,
         partial(wording.has_sentences, _SENTENCES),
         wording.reporting_verbs(draft.subject),
-        avoided_words=wording.PERSONAL_WORDS,
+        avoided_words=wording.avoided_words(" ".join(said)),
     )
 
 
@@ -124,7 +126,8 @@ def _as_they(point: Point, before: Point, subject: str) -> Point:
 def _list_topics(draft: Draft, topics: Sequence[str], written: Sequence[Point]) -> Point | None:
     """The topics of the main chapters that have not been mentioned, in time order."""
     said = [point.text for point in written]
-    fresh = [i for i in draft.main_sections() if topics and not wording.restates(topics[i], said)]
+    weighty = draft.main_sections()[: max(2 * len(draft.sections) // 3, _MAIN_TOPICS)]
+    fresh = [i for i in weighty if topics and not wording.restates(topics[i], said)]
     main = sorted(fresh[:_MAIN_TOPICS])
     if len(main) < 2:
         return None

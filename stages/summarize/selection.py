@@ -14,6 +14,9 @@ from vidgist.stages.summarize.textrank import textrank
 _REPEATS = 0.6
 """The share of its terms that a sentence may have in common with one already chosen."""
 
+_SALIENCE_WEIGHT = 0.4
+"""BertSum favours sentences that announce a topic, which on their own make thin key points."""
+
 _ADVERT_REACH = range(-2, 3)
 """The sentences around a plug that trimming left in are likely to belong to it."""
 
@@ -31,6 +34,7 @@ class Candidate:
     """The number of words before it."""
     score: float
     clear: bool
+    salience: float = 1.0
 
 
 def rank(
@@ -46,8 +50,9 @@ def rank(
     centralities = textrank([passage.terms for passage in passages])
     for index, (passage, centrality) in enumerate(zip(passages, centralities, strict=True)):
         clearness = clarity(passage) * (0.1 if index in in_advert else 1)
-        weight = centrality if salience is None else centrality * salience[passage.sentence] ** 0.5
-        candidates.append(Candidate(passage, position, weight * clearness, clearness >= CLEAR))
+        chance = 1.0 if salience is None else salience[passage.sentence]
+        score = centrality * clearness * chance**_SALIENCE_WEIGHT
+        candidates.append(Candidate(passage, position, score, clearness >= CLEAR, chance))
         position += passage.length
     return candidates
 
@@ -133,6 +138,12 @@ def _repeats(candidate: Candidate, other: Candidate, apart: int) -> bool:
 def announcements(candidates: Sequence[Candidate]) -> list[Candidate]:
     """Early sentences that say what is coming: chatter, but they name the subject."""
     return [c for c in candidates[:12] if _ANNOUNCES.search(c.passage.text) and c.passage.terms]
+
+
+def headline(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """The sentence that BertSum takes to name the subject, if it has read them."""
+    telling = [c for c in candidates if c.salience < 1 and len(set(c.passage.terms)) > 1]
+    return sorted(telling, key=lambda candidate: -candidate.salience)[:1]
 
 
 def excerpt(candidates: Sequence[Candidate], words: int) -> list[Candidate]:

@@ -8,7 +8,7 @@ from vidgist.stages.summarize import clauses, cues, wording
 from vidgist.stages.summarize.draft import Draft, Kind, Pick
 from vidgist.stages.summarize.passages import Passage
 from vidgist.stages.summarize.request import Request
-from vidgist.stages.summarize.selection import Candidate, around, best, in_context
+from vidgist.stages.summarize.selection import Candidate, around, best, headline, in_context
 
 _MAX_TOKENS = 52
 _FINISHED = partial(wording.has_sentences, 1)
@@ -44,7 +44,7 @@ class _Stretch:
             _MAX_TOKENS,
             _FINISHED,
             examples=self.examples,
-            avoided_words=wording.PERSONAL_WORDS,
+            avoided_words=wording.avoided_words(text),
             favoured_words=favoured,
         )
         return request, passages
@@ -116,7 +116,9 @@ def _gist(draft: Draft, pick: Pick) -> tuple[Request, list[Passage]]:
     section = draft.section_of(pick)
     chosen = best(in_context(section.candidates), 3, apart=50)
     stretches = [_read(section.candidates, focus, 18, 18) for focus in chosen]
-    text = "\n".join(map(_as_said, stretches))
+    read = {passage for stretch in stretches for passage in stretch}
+    named = [[c.passage] for c in headline(section.candidates) if c.passage not in read]
+    text = "\n".join(map(_as_said, named + stretches))
     hint = ", ".join(section.keyphrases) or section.chapter.title[:100]
     request = Request(
         "Say in one short sentence what the transcript is about.",
@@ -125,7 +127,7 @@ def _gist(draft: Draft, pick: Pick) -> tuple[Request, list[Passage]]:
         _MAX_TOKENS,
         lambda reply: _FINISHED(reply) or clauses.main_clause(reply) != reply,
         wording.reporting_verbs(draft.subject),
-        avoided_words=wording.PERSONAL_WORDS,
+        avoided_words=wording.avoided_words(text),
     )
     return request, [candidate.passage for candidate in section.candidates]
 
@@ -135,7 +137,9 @@ def attempts(pick: Pick) -> tuple[Task, ...]:
     if pick.kind is Kind.DECISION:
         # "Let's go with Wednesday" says what was chosen, but not for what.
         return (_PLAN, _EDIT) if len(pick.candidate.passage.terms) < 4 else (_EDIT,)
-    return {Kind.POINT: (_FACT, _EDIT), Kind.GIST: (_gist, _FACT)}.get(pick.kind, (_ORDER,))
+    if pick.kind is Kind.GIST:
+        return _gist, _FACT
+    return (_FACT, _EDIT) if pick.kind is Kind.POINT else (_ORDER,)
 
 
 def _verb(pick: Pick) -> str:

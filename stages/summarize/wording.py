@@ -8,7 +8,8 @@ from vidgist.stages.core.spelling import MASK, TITLES
 from vidgist.stages.summarize.facts import REPORTING
 from vidgist.stages.summarize.terms import GRAMMAR_WORDS, terms
 
-PERSONAL_WORDS = ("I", "we", "We", "my", "My", "our", "Our", "me", "us", "you", "You", "your")
+_PERSONAL_WORDS = tuple("I me us we We my My our Our you You your Your".split())  # noqa: SIM905
+_OUTSIDE_WORDS = ("user", "person", "text", "transcript")
 
 _REPORTING_VERBS = ("discuss", "explain", "demonstrate", "show", "describe", "argue", "review")
 _SENTENCE = re.compile(
@@ -49,6 +50,12 @@ def split_prose(text: str) -> list[str]:
 def has_sentences(count: int, reply: str) -> bool:
     # A full stop at the very end may yet turn out to be a decimal point.
     return bool(_LIST.search(reply)) or len(split_sentences(reply + "…")) >= count
+
+
+def avoided_words(said: str) -> tuple[str, ...]:
+    """Those that speak as or to someone, and a chat's words for its input unless they were said."""
+    outside = (word for word in _OUTSIDE_WORDS if word not in said)
+    return (*_PERSONAL_WORDS, *outside)
 
 
 def own_words(text: str) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from vidgist.stages.summarize.faithfulness import Checker, Entailment
 from vidgist.stages.summarize.notes import Notes, write_notes
 from vidgist.stages.summarize.overview import checked_overview, overview_request
 from vidgist.stages.summarize.request import Writer
-from vidgist.stages.summarize.titles import checked_title, title_request
+from vidgist.stages.summarize.titles import checked_title, title_from_gist, title_request
 
 
 def write(drafts: Sequence[Draft], writer: Writer, entailment: Entailment | None) -> list[Summary]:
@@ -25,7 +25,7 @@ def write(drafts: Sequence[Draft], writer: Writer, entailment: Entailment | None
         if section.keyphrases
     ]
     titles = iter(writer.reply(requests, "Naming chapters"))
-    topics = [_topics(*pair, titles) for pair in zip(drafts, checkers, strict=True)]
+    topics = [_topics(*each, titles) for each in zip(drafts, notes, checkers, strict=True)]
     chapters = [
         [
             replace(section.chapter, title=capitalized(topic) or section.chapter.title)
@@ -60,10 +60,12 @@ def _written_about(section: Section, draft: Draft, notes: Notes) -> list[str]:
     return gists + facts[:1] if any(map(names_topics, gists)) else []
 
 
-def _topics(draft: Draft, checker: Checker, replies: Iterator[str]) -> list[str]:
+def _topics(draft: Draft, notes: Notes, checker: Checker, replies: Iterator[str]) -> list[str]:
     """Each chapter's written title; "" if it has its own, or the written one fails or is taken."""
     topics: list[str] = []
     for section in draft.sections:
-        topic = section.keyphrases and checked_title(next(replies), section, checker.vocabulary)
+        topic = section.keyphrases and checked_title(next(replies), section, checker)
+        if section.keyphrases and not topic and (said := _written_about(section, draft, notes)):
+            topic = title_from_gist(said[0], section)
         topics.append(topic if topic and topic not in topics else "")
     return topics

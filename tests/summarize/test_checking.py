@@ -114,6 +114,11 @@ def test_facts_from_distant_places_may_be_listed_but_not_joined():
     assert not check(lines, "The council repaired the library's violins.")
 
 
+def test_a_topic_that_is_narrowed_wrongly_is_broadened():
+    narrow = f"{SUBJECT[:-1]} by melting candle wax over Portuguese cork sheets."
+    assert CHECKER.check(narrow).text == SUBJECT
+
+
 def test_a_sentence_is_not_cut_back_to_its_condition():
     assert not CHECKER.check("If the glue is touched, the patch explodes in Denver.")
     assert not CHECKER.check("When the patch peels off, and the racer crashes badly, it hurts.")
@@ -153,4 +158,4 @@ def test_the_writer_is_shown_all_of_a_short_recording_in_a_bounded_request():
 )
 def test_a_title_is_made_of_the_chapters_words(written, title):
     section = Section(Chapter(""), DRAFT.candidates, ["tire"])
-    assert checked_title(written, section, CHECKER.vocabulary) == title
+    assert checked_title(written, section, CHECKER) == title

@@ -3,6 +3,7 @@
 import pytest
 from summary_samples import PLANNING, PUNCTURE, TOPICS, talk_about, timed, topic_of
 
+from vidgist.stages.core.transcript import Chapter, Transcript
 from vidgist.stages.summarize.answers import write_answers
 from vidgist.stages.summarize.draft import make_draft
 from vidgist.stages.summarize.passages import read_passages
@@ -100,12 +101,28 @@ def test_chapters_get_a_title_and_a_gist_and_make_up_an_overview_that_fails():
     assert summary.sentences[0].text == "The speaker covers flour; and honey."
 
 
+def test_a_title_that_fails_is_taken_from_the_gist():
+    def script(request, label):
+        return "The speaker explains how flour and yeast change the dough, crust and loaf."
+
+    summary = written(timed(talk_about("bread", 70) + talk_about("bees", 70)), script)
+    assert summary.chapters[0].title == "How flour and yeast change the dough"
+
+
 @pytest.mark.parametrize("words", [40, 150])
 def test_a_wanted_length_is_made_up_when_the_overview_falls_short(words):
     lines = [line for topic in TOPICS for line in talk_about(topic, 25)]
     summary = written(timed(lines), lambda *_: None, words=words)
     assert len(summary.text.split()) == pytest.approx(words, rel=0.2)
     assert summary.statements == summary.sentences
+
+
+def test_overlapping_captions_do_not_break_an_uploaders_chapters():
+    chapters = (Chapter("Baking", 0, 50), Chapter("Hives", 50, 100))
+    said = list(timed(talk_about("bread", 10) + talk_about("bees", 10)).sentences)
+    said.insert(11, timed(["A late line about flour, yeast and dough."]).sentences[0])
+    summary = written(Transcript(tuple(said), chapters=chapters), chapter_script)
+    assert [topic_of(chapter.text) for chapter in summary.chapters] == ["bread", "bees"]
 
 
 def test_requests_stay_short_and_grow_slower_than_the_recording():
