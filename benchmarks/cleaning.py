@@ -13,6 +13,7 @@ from pathlib import Path
 
 from cleaning_systems import Bert, Spacy, Vidgist
 
+from vidgist.corpora.spelling import join_clitics
 from vidgist.train.tagger import corpora
 from vidgist.train.tagger.names import names_by_origin
 from vidgist.train.tagger.sources import HERE as TRAINING_TEXT
@@ -116,7 +117,7 @@ def planted(data, hosts, count, seed=0):
             first, last = map(rng.choice, rng.choice(origins))
             forms = {"first": first, "last": last, "full": f"{first} {last}"}
             lines.insert(at, rng.choice(PLANTS).format(**{k: f"<{v}>" for k, v in forms.items()}))
-        spoken = re.sub(r'[.,?!;:"()]', " ", corpora.join_clitics(" ".join(lines)).lower())
+        spoken = re.sub(r'[.,?!;:"()]', " ", join_clitics(" ".join(lines)).lower())
         text, spans = "", []
         for number, piece in enumerate(re.split("[<>]", " ".join(spoken.split()))):
             if number % 2:

@@ -1,5 +1,6 @@
 """Cleaned examples on disk, read one at a time, so that a corpus need not fit in memory."""
 
+import hashlib
 import json
 import mmap
 from collections.abc import Iterable
@@ -41,6 +42,11 @@ class Examples:
     def __getitem__(self, row: int) -> Example:
         start = int(self._starts[row])
         return Example(*json.loads(self._content[start : self._content.find(b"\n", start)]))
+
+    def digest(self) -> str:
+        digest = hashlib.sha256(self._content)
+        digest.update(self._starts.tobytes())
+        return digest.hexdigest()
 
     def only(self, rows: Rows) -> Self:
         return type(self)(self._content, self._starts[rows])

@@ -4,7 +4,7 @@ import json
 import pickle
 import shutil
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import torch
 
@@ -20,8 +20,8 @@ FORMAT_VERSION = 1
 
 class RunFolder:
     def __init__(self, path: Path) -> None:
-        self.path = path
-        self.own = path / "run"
+        self.path = path.absolute()
+        self.own = self.path / "run"
         self._identity, self._state = self.own / "recipe.json", self.own / "state.pt"
 
     def check_usable(self) -> None:
@@ -35,21 +35,22 @@ class RunFolder:
         except OSError as error:
             raise SettingsError(f"--out cannot be made: {error.strerror}.") from None
 
-    def claim(self, recipe: dict[str, Any], data: list[str]) -> None:
+    def claim(self, part: Literal["recipe", "data"], given: object) -> None:
         """Refuse to go on with a run that began with another recipe, or on other data."""
-        if self._state.exists():
-            known = json.loads(self._identity.read_bytes())
-            for part, given in (("recipe", recipe), ("data", data)):
-                if known[part] != given:
-                    raise SettingsError(
-                        f"The {part} has changed since the run in --out began: give a new "
-                        "folder, and name this one as start_from to build on it."
-                    )
+        path = self.own / f"{part}.json"
+        if not self._state.exists():
+            self.write(path, json.dumps({"format_version": FORMAT_VERSION, part: given}).encode())
+        elif json.loads(path.read_bytes())[part] != given:
+            raise SettingsError(
+                f"The {part} has changed since the run in --out began: give a new folder, and "
+                "this one as --start-from to build on it."
+            )
         for draft in self.own.glob(DRAFTS):
             draft.unlink()
-        with replacing(self._identity) as file:
-            identity = {"format_version": FORMAT_VERSION, "recipe": recipe, "data": data}
-            file.write(json.dumps(identity, indent=1).encode())
+
+    def write(self, name: str | Path, content: bytes) -> None:
+        with replacing(self.path / name) as file:
+            file.write(content)
 
     def save_state(self, learner: Learner, history: History) -> None:
         state = {

@@ -26,22 +26,26 @@ class Measure:
 
 
 class Learner:
-    def __init__(self, objective: Objective[Any], training: Training, state: PartialState) -> None:
-        self.objective, self._training, self._state = objective, training, state
-        objective.model.to(state.device)
+    def __init__(
+        self,
+        objective: Objective[Any],
+        training: Training,
+        state: PartialState,
+        device: torch.device,
+    ) -> None:
+        self.objective, self._training = objective, training
+        self._state, self._device = state, device
+        objective.model.to(device)
         self.optimizers = Optimizers(objective.model, objective.pretrained, training)
-        automatic = training.precision == "auto" and _has_bfloat16(state.device)
+        automatic = training.precision == "auto" and _has_bfloat16(device)
         self._mixed = automatic or training.precision == "bfloat16"
-        if state.device.type == "cpu":
-            # Chances near zero would otherwise take the processor's slow path.
-            torch.set_flush_denormal(True)
-            if self._mixed:  # Its fused attention is slow in 16 bits.
-                objective.use_plain_attention()
+        if self._mixed and device.type == "cpu":  # Its fused attention is slow in 16 bits.
+            objective.use_plain_attention()
 
     def learn(self, batches: MicroBatches, step: int, total_steps: int) -> Measure:
         self.objective.model.train()
         predictions = _predictions(batches)
-        sums = torch.zeros(2, device=self._state.device)
+        sums = torch.zeros(2, device=self._device)
         for tally in self._tallies(batches, step):
             (tally.objective / predictions).backward()  # type: ignore[no-untyped-call]
             sums += torch.stack([tally.loss.detach(), tally.correct])
@@ -56,7 +60,7 @@ class Learner:
     @torch.no_grad()
     def measure(self, batches: MicroBatches) -> Measure:
         self.objective.model.eval()
-        sums = torch.zeros(2, device=self._state.device)
+        sums = torch.zeros(2, device=self._device)
         for tally in self._tallies(batches, 0):
             sums += torch.stack([tally.loss, tally.correct])
         return self._mean(sums, _predictions(batches))
@@ -66,7 +70,7 @@ class Learner:
         for number in range(state.process_index, len(batches), state.num_processes):
             # Dropout then depends neither on a restart nor on the number of processes.
             torch.manual_seed(hash((self._training.seed, step, number)))
-            with torch.autocast(state.device.type, torch.bfloat16, enabled=self._mixed):
+            with torch.autocast(self._device.type, torch.bfloat16, enabled=self._mixed):
                 tally = self.objective.tally([item.content for item in batches[number]])
             yield tally
 

@@ -1,10 +1,8 @@
 """Reads, checks and cleans each phase's corpus, once."""
 
-import json
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import groupby, islice
+from dataclasses import dataclass
+from itertools import chain, groupby, islice
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +14,7 @@ from vidgist.files import replacing
 from vidgist.stages.core import progress
 from vidgist.stages.core.errors import InputError
 from vidgist.stages.core.folders import cache_folder
+from vidgist.train.census import Census
 from vidgist.train.cleaning import clean, cleaning_version
 from vidgist.train.examples import Example, Examples
 from vidgist.train.recipe import Phase, Recipe
@@ -25,27 +24,8 @@ LONGEST_TEXT, LONGEST_SUMMARY = 100_000, 600
 """In words."""
 
 _WORDS_A_GROUP = 20_000
+_DOCUMENTS_A_CLUSTER = 4
 _HELD_BACK = 0.1
-
-
-@dataclass
-class Census:
-    """What became of a file's rows."""
-
-    kept: int = 0
-    left_out: Counter[str] = field(default_factory=Counter)
-    first_places: dict[str, str] = field(default_factory=dict)
-
-    def leave_out(self, cause: str, place: str) -> None:
-        self.left_out[cause] += 1
-        self.first_places.setdefault(cause, place)
-
-    def __str__(self) -> str:
-        causes = [
-            f"{count:,} left out ({cause.rstrip('.')}; first: {self.first_places[cause]})"
-            for cause, count in self.left_out.most_common()
-        ]
-        return ", ".join([f"{self.kept:,} rows", *causes])
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,36 +35,39 @@ class Corpus:
     valid: Examples
     census: dict[str, Census]
     """By split."""
-    version: str
 
 
-def prepare(recipe: Recipe, device: str) -> list[Corpus]:
-    for phase in recipe.phases:  # A wrong path in the last phase must not wait for the first.
+def check_readable(recipe: Recipe) -> None:
+    """A wrong path in the last phase must not wait for the first to be prepared."""
+    for phase in recipe.phases:
         for split in ("train", "valid", "test"):
             if getattr(phase, split):
                 next(_read(phase, split), None)
+
+
+def prepare(recipe: Recipe, device: str) -> list[Corpus]:
     return [_prepare_phase(phase, recipe, device) for phase in recipe.phases]
 
 
 def _prepare_phase(phase: Phase, recipe: Recipe, device: str) -> Corpus:
     held_out = [(each, s) for each in recipe.phases for s in ("valid", "test") if getattr(each, s)]
     rows = recipe.training.validation_rows
-    train, census, version = _prepared(phase, "train", phase.limit, held_out, device)
+    train, census = _prepared(phase, "train", phase.limit, held_out, device)
     if phase.valid:
-        valid, valid_census, _ = _prepared(phase, "valid", rows, [], device)
-        return Corpus(phase, train, valid, {"train": census, "valid": valid_census}, version)
+        valid, valid_census = _prepared(phase, "valid", rows, [], device)
+        return Corpus(phase, train, valid, {"train": census, "valid": valid_census})
     if len(train) < 2:
         raise InputError(f"The phase {phase.name} needs at least two usable rows.")
     count = min(rows, max(round(len(train) * _HELD_BACK), 1))
     held, rest = np.split(np.random.default_rng(0).permutation(len(train)), [count])
     census.kept -= count
-    splits = {"train": census, "valid": Census(count)}
-    return Corpus(phase, train.only(np.sort(rest)), train.only(np.sort(held)), splits, version)
+    splits = {"train": census, "valid": Census(kept=count)}
+    return Corpus(phase, train.only(np.sort(rest)), train.only(np.sort(held)), splits)
 
 
 def _prepared(
     phase: Phase, split: str, limit: int | None, held_out: Sequence[tuple[Phase, str]], device: str
-) -> tuple[Examples, Census, str]:
+) -> tuple[Examples, Census]:
     sources = [_version(*source) for source in [(phase, split), *held_out]]
     key = make_key(VERSION, sources, limit, phase.objective, cleaning_version(phase.cleaning))
     path = cache_folder("corpora") / f"{key}.jsonl"
@@ -98,19 +81,27 @@ def _prepared(
                     example.write(file)
                     census.kept += 1
             with replacing(receipt, private=True) as file:
-                file.write(json.dumps(vars(census)).encode())
-    stored = json.loads(receipt.read_bytes())
-    census = Census(stored["kept"], Counter(stored["left_out"]), stored["first_places"])
+                file.write(census.model_dump_json().encode())
+    census = Census.model_validate_json(receipt.read_bytes())
     if not census.kept:
         raise InputError(f"The {split} split of {phase.name} has nothing to use: {census}.")
-    return Examples.open(path), census, key
+    return Examples.open(path), census
 
 
 def _read(phase: Phase, split: str) -> Iterator[Pair | BadRow]:
-    labelled = phase.objective == "summaries"
+    location = getattr(phase, split)
+    # A file that is named for one split alone is that split, whatever it is called.
+    is_own_file = (
+        Path(location).is_file() and [phase.train, phase.valid, phase.test].count(location) == 1
+    )
     try:
         yield from read_corpus(
-            getattr(phase, split), format=phase.format, split=split, labelled=labelled
+            location,
+            format=phase.format,
+            split=None if is_own_file and split != "train" else split,
+            labelled=phase.objective == "summaries",
+            text_column=phase.text_column,
+            summary_column=phase.summary_column,
         )
     except InputError as error:
         raise InputError(f"The {split} split of {phase.name}: {error}") from None
@@ -119,7 +110,8 @@ def _read(phase: Phase, split: str) -> Iterator[Pair | BadRow]:
 def _version(phase: Phase, split: str) -> object:
     location = getattr(phase, split)
     state = file_state(Path(location))[:3] if Path(location).is_file() else model_version(location)
-    return state, phase.format, split
+    columns = phase.text_column, phase.summary_column
+    return state, phase.format, split, *(columns if any(columns) else ())
 
 
 def _held_out(sources: Sequence[tuple[Phase, str]]) -> dict[str, HeldOut]:
@@ -162,6 +154,8 @@ def _cleaned(
                         census.leave_out("too short to mask a sentence", pair.id)
                     elif not example.sentences:
                         census.leave_out("cleaning left no text", pair.id)
+                    elif phase.objective == "summaries" and not example.summary:
+                        census.leave_out("cleaning left no summary", pair.id)
                     else:
                         yield pair, example
                 update(census.kept, limit)
@@ -170,13 +164,13 @@ def _cleaned(
         yield from (example for _, example in singles())
         return
     for name, members in groupby(singles(), lambda single: single[0].group):
-        pairs_in_group, examples = zip(*members, strict=True)
-        if name is None or len(examples) < 2:
-            for pair in pairs_in_group:
-                census.leave_out("in no group with the rows next to it", pair.id)
-            continue
-        sentences = [sentence for example in examples for sentence in example.sentences]
-        yield Example(sentences, [], [len(example.sentences) for example in examples])
+        while cluster := list(islice(members, _DOCUMENTS_A_CLUSTER)):
+            if name is None or len(cluster) < 2:
+                for pair, _ in cluster:
+                    census.leave_out("in no group with the rows next to it", pair.id)
+                continue
+            documents = [example.sentences for _, example in cluster]
+            yield Example([*chain.from_iterable(documents)], [], [*map(len, documents)])
 
 
 def _take(pairs: Iterator[Pair]) -> list[Pair]:

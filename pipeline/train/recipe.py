@@ -18,9 +18,11 @@ from pydantic import (
 from vidgist.stages.core.errors import SettingsError, VidgistError
 from vidgist.stages.ingest import decode_text
 from vidgist.stages.networks.bertsum.config import Architecture, Decoding, Strict
+from vidgist.stages.summarize.bertsum import SHIPPED
 from vidgist.train.gaps import Strategy
 
 BUILT_IN = Path(__file__).parent / "recipes"
+_SELF_CONTAINED = "quick"
 
 Share = Annotated[float, Field(ge=0, lt=1)]
 
@@ -55,6 +57,8 @@ class Phase(Strict):
     valid: str | None = None
     test: str | None = None
     format: str = "auto"
+    text_column: str | None = None
+    summary_column: str | None = None
     limit: PositiveInt | None = None
     cleaning: Cleaning = Cleaning()
     objective: Literal["summaries", "gap-sentences", "pyramid"] = "summaries"
@@ -119,7 +123,19 @@ class Recipe(Strict):
             raise ValueError("two phases have the same name")
         if self.phases[0].replay:
             raise ValueError("the first phase has nothing to replay")
+        if self.model.kind == "seq2seq" and self.training.compact:
+            raise ValueError("only a BertSum can be compact")
         return self
+
+    def overridden(self, start_from: str | None, limit: int | None) -> Self:
+        phases = tuple(
+            phase.model_copy(
+                update={"limit": min(filter(None, (phase.limit, limit)), default=None)}
+            )
+            for phase in self.phases
+        )
+        start_from = _find(start_from, Path.cwd()) or self.start_from
+        return self.model_copy(update={"phases": phases, "start_from": start_from})
 
 
 def built_in_recipes() -> list[str]:
@@ -135,6 +151,10 @@ def load_recipe(name: str | Path, data: Path | None = None) -> Recipe:
                 f"The recipe is neither a file nor one of {', '.join(built_in_recipes())}."
             )
         path = BUILT_IN / f"{name}.toml"
+        if data is None and str(name) != _SELF_CONTAINED:
+            raise SettingsError(
+                f"The recipe {name} needs --data: a folder that holds cnndm, wikihow and how2."
+            )
     try:
         table = tomllib.loads(decode_text(path.read_bytes()))
     except OSError as error:
@@ -158,26 +178,27 @@ def _with_shared_cleaning(table: dict[str, Any]) -> dict[str, Any]:
     return table
 
 
-def _located(recipe: Recipe, home: Path, data: Path | None) -> Recipe:
-    def find(name: str | None, folder: Path) -> str | None:
-        """What is not on disk may be a name on the hub."""
-        if name is None or not (path := folder / Path(name).expanduser()).exists():
-            return name
-        return str(path.resolve())
+def _find(name: str | None, folder: Path) -> str | None:
+    """What is not on disk may be a name on the hub, or a shipped model's."""
+    if name is None or name in SHIPPED or not (path := folder / Path(name).expanduser()).exists():
+        return name
+    return str(path.resolve())
 
+
+def _located(recipe: Recipe, home: Path, data: Path | None) -> Recipe:
     corpora = home if data is None else data.expanduser()
     phases = tuple(
         phase.model_copy(
-            update={key: find(getattr(phase, key), corpora) for key in ("train", "valid", "test")}
+            update={key: _find(getattr(phase, key), corpora) for key in ("train", "valid", "test")}
         )
         for phase in recipe.phases
     )
-    models = {key: find(getattr(recipe.model, key), home) for key in ("pretrained", "extractor")}
+    models = {key: _find(getattr(recipe.model, key), home) for key in ("pretrained", "extractor")}
     return recipe.model_copy(
         update={
             "phases": phases,
             "model": recipe.model.model_copy(update=models),
-            "start_from": find(recipe.start_from, home),
+            "start_from": _find(recipe.start_from, home),
         }
     )
 

@@ -77,8 +77,8 @@ class Trainer:
             pausing = len(history.steps) == pause
             if step == leg.last_step or step % training.validate_every == 0:
                 self._validate(leg)
-            elif pausing and not history.kept_step and self._writes:
-                self._folder.keep_model(self._learner.objective)
+            elif pausing and (training.keep == "last" or not history.validations):
+                self._keep()
             if leg.name in history.stopped:
                 history.position = leg.last_step
             leaving = pausing or history.position == leg.last_step
@@ -131,9 +131,13 @@ class Trainer:
             f"Step {found.step} of {self.total_steps} ({leg.name}), validation loss: {losses}"
         )
         if self._training.keep == "last" or found.loss[goal] < history.kept_loss:
-            history.kept_step, history.kept_loss = found.step, found.loss[goal]
-            if self._writes:
-                self._folder.keep_model(self._learner.objective)
+            history.kept_loss = found.loss[goal]
+            self._keep()
+
+    def _keep(self) -> None:
+        self.history.kept_step = self.history.position
+        if self._writes:
+            self._folder.keep_model(self._learner.objective)
 
     def _record(self, source: str, values: dict[str, float]) -> None:
         for name, value in values.items():

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from vidgist.stages.tagging.labels import Case, Entity, Mark, Role
 from vidgist.stages.tagging.tagger import pieces
-from vidgist.train.tagger import corpora, labelling, sources
+from vidgist.train.tagger import labelling, sources
 from vidgist.train.tagger.batches import draw_batch
 from vidgist.train.tagger.labelled import Example, read_written, respell
 from vidgist.train.tagger.names import names_by_origin
@@ -35,10 +35,6 @@ def test_every_shipped_passage_has_valid_markup():
             words = labelling.from_passage(line, OneName(), random.Random(0))
             assert words
             assert not any(set(word.text) & set("{}<>") for word in words), line
-
-
-def test_how2_gets_its_apostrophes_back():
-    assert corpora.restore_apostrophes("i m sure we do n t") == "i'm sure we don't"
 
 
 def test_held_out_names_are_never_swapped_in():

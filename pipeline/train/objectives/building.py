@@ -13,15 +13,23 @@ from vidgist.stages.summarize.bertsum.folders import locate
 from vidgist.train.objectives.abstractive import Abstractive, common_tokens
 from vidgist.train.objectives.base import BertSumObjective, Objective
 from vidgist.train.objectives.extractive import Extractive
+from vidgist.train.objectives.matching import Matching
+from vidgist.train.objectives.seq2seq import Seq2Seq
 from vidgist.train.preparation import Corpus
 from vidgist.train.recipe import Recipe
 
-_CLASSES: dict[str, type[BertSumObjective[Any]]] = {"ext": Extractive, "abs": Abstractive}
+_CLASSES: dict[str, type[BertSumObjective[Any]]] = {
+    "ext": Extractive,
+    "abs": Abstractive,
+    "matchsum": Matching,
+}
 _VOCABULARY_ROWS = 100_000
 
 
 def build(recipe: Recipe, corpora: Sequence[Corpus]) -> Objective[Any]:
     torch.manual_seed(recipe.training.seed)
+    if recipe.model.kind == "seq2seq":
+        return Seq2Seq(recipe.start_from or recipe.model.pretrained, recipe.training)
     config, tokenizer = checkpoint.configure(recipe.model, recipe.decoding)
     earlier, earlier_config = None, None
     if recipe.start_from:

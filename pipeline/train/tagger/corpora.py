@@ -7,27 +7,15 @@ import re
 from pathlib import Path
 from typing import Any
 
+from vidgist.corpora.spelling import join_clitics
+
 _NOT_SPEECH = re.compile(r"<[a-z_ ]+>[.,?]?|\[[^\]]*\]|\{[a-z]+\}|[*`\\]")
 _DETACHED_MARK = re.compile(r"\s+([.,?!;:]+|-+|—)(?=\s|$)")
-_CLITIC = re.compile(r" (n't|'(?:s|m|re|ve|ll|d))\b")
-_BARE_CLITIC = re.compile(r" (n t|s|m|re|ve|ll|d)\b")
 
 
 def read_rows(path: Path) -> list[dict[str, Any]]:
     with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
-
-
-def join_clitics(text: str) -> str:
-    """Undo treebank tokenization: "do n't" becomes "don't"."""
-    return _CLITIC.sub(r"\1", text).replace("gon na", "gonna").replace("wan na", "wanna")
-
-
-def restore_apostrophes(text: str) -> str:
-    """How2's training split spells "don't" as "do n t"."""
-    return join_clitics(
-        _BARE_CLITIC.sub(lambda found: "n't" if found[1] == "n t" else f"'{found[1]}", text)
-    )
 
 
 def cased_speech(data: Path) -> dict[str, list[list[str]]]:

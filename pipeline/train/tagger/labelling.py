@@ -7,9 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from vidgist.corpora import plain
 from vidgist.stages.core.spelling import TITLES, bare, split_clitic
 from vidgist.stages.tagging.labels import Case, Entity, Mark, Role
-from vidgist.train.tagger import corpora, teacher
+from vidgist.train.tagger import teacher
 from vidgist.train.tagger.labelled import (
     NO_SENTENCE_END,
     NOT_PERSON,
@@ -98,7 +99,7 @@ def from_teacher(words: list[str], scores: teacher.Scores) -> list[Labelled]:
 def _how2_words(text: str) -> Iterator[tuple[str, bool]]:
     """The words of a row of How2's training split, and whether each ends a sentence."""
     for line in text.splitlines():
-        words = corpora.restore_apostrophes(line).split()
+        words = plain(line).split()
         yield from ((word, at == len(words)) for at, word in enumerate(words, 1))
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from vidgist.stages.core.errors import ModelError
 
 SHIPPED = {"bertsum-ext": "ext", "bertsum-abs": "abs", "matchsum": "matchsum"}
-_WEIGHTS = Path(__file__).parents[2] / "weights"
+_WEIGHTS = Path(__file__).parent / "weights"
 
 
 def kind_of(name: str | Path) -> str | None:
