@@ -6,6 +6,7 @@ _REPORTS = (
     r"(?:discuss(?:es)?|(?:explain|describe|emphasize|mention|provide|suggest|demonstrate|cover"
     r"|review|highlight|explore)s?|address(?:es)?|touch(?:es)? on|talks? about)"
 )
+_NOUN_PHRASE = r"(?:the|an?|how)(?!.*\b(?:is|are|was|were|has|have|will|can)\b)"
 _AFTERTHOUGHT = re.compile(
     r", (?=(?:and (?:the|one speaker|they|it|there|then|an?)|but|specifically|particularly|such as"
     r"|as well as|along with|with an?|whereas|focusing|including|covering|emphasizing"
@@ -21,13 +22,14 @@ _AFTERTHOUGHT = re.compile(
 _MORE_TOPICS = re.compile(
     r",? (?:including|such as|as well as|along with|specifically|particularly|focusing|covering"
     r"|emphasizing the|highlighting the"
-    rf"|and (?:the|an?|how)(?!.*\b(?:is|are|was|were|has|have|will|can)\b)|and {_REPORTS})\b"
+    rf"|and {_NOUN_PHRASE}|and {_REPORTS})\b"
 )
 _TOPICS = re.compile(
     rf"(?:The (?:speakers?|group)|One speaker|They) (?:also |then )?(?:{_REPORTS}|shows?) (?!that )"
     r"|The main (?:points|topics) include "
 )
 _STATEMENT = re.compile(r"(?:, and|, but|, while|;) (?=the |one speaker|they |it |there )")
+_LAST_ITEM = re.compile(rf", and {_NOUN_PHRASE}")
 _SUBORDINATE = re.compile(r"(?:Since|If|When|Because|To|While|After|Although|Once|By)\b[^,]*")
 _QUALIFIER = re.compile(
     r",? (?:by \w+ing|and (?:the|how|their)|in the context|used (?:in|to|for)|for \w+ \w+|using) "
@@ -53,8 +55,9 @@ def ended_at(sentence: str, end: int) -> str:
     """The sentence up to `end`. A list that loses its last item gets its "and" back."""
     head, rest = sentence[:end], sentence[end:]
     before, comma, last = head.rpartition(", ")
-    is_list = comma and rest.startswith(", and") and lists_more(rest) and " and " not in last
-    if is_list and len(before) not in early_ends(sentence):
+    goes_on = rest.startswith(", ") and ("including " in before or _LAST_ITEM.match(rest))
+    is_item = " " in last and " and " not in last and len(before) not in early_ends(sentence)
+    if comma and goes_on and is_item:
         head = f"{before} and {last}"
     return f"{head}." if rest else head
 

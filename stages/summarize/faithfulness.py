@@ -35,6 +35,7 @@ _FOR_TOPICS = _Limits(2, 0.35, 0.5)
 _CONTEXT_WORDS = 110
 _SHORTEST_WORDS = 4
 _PHRASE_END = re.compile(r"[,;:] | (?:and|or|but|while|including|such as) ")
+_PURPOSE = re.compile(r"To [^,]+, ")
 _DOUBT = re.compile(r"\b(maybe|perhaps|might|possibly|hopefully|not sure)\b", re.IGNORECASE)
 _ALLOWS_DOUBT = re.compile(
     r"\b(may|might|can|could|would|if|whether|maybe|perhaps|(possib|potential|suggest|consider"
@@ -106,6 +107,9 @@ class Checker:
         pairs = word_pairs(sentence) if self._is_one_place else []
         if not all(self._are_neighbours(*pair) for pair in pairs):
             return False
+        purpose = _PURPOSE.match(sentence)
+        if purpose and not self._share_a_passage(purpose[0], sentence[purpose.end() :]):
+            return False
         nearest = self.nearest(sentence)
         if nearest and _DOUBT.search(nearest.text) and not _ALLOWS_DOUBT.search(sentence):
             return False
@@ -133,6 +137,12 @@ class Checker:
             return True
         near = {index + step for index in self._places[first] for step in (-1, 0, 1)}
         return not near.isdisjoint(self._places[second])
+
+    def _share_a_passage(self, purpose: str, means: str) -> bool:
+        """A model likes to put a nearby aim in front of whatever is done."""
+        wanted, found = self._wanted(purpose), self._stretch(self._wanted(means), 0)
+        held = self._claims[found[0]] & wanted if found else set()
+        return self._weight(held) >= _FOR_FACTS.together * self._weight(wanted)
 
     def _wanted(self, text: str) -> set[str]:
         return {claim for claim in claims(text) - NEUTRAL if claim in self._places}

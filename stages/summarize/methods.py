@@ -119,9 +119,9 @@ class Method:
         return rewrite_drafts(drafts, overviews, rewrite, self._entailment())
 
     def _selected(self, transcripts: Sequence[Transcript], *, for_writer: bool) -> list[Draft]:
-        scores = [None for _ in transcripts]  # WEIGHTS
+        scores = bertsum.score_sentences(_documents(transcripts), _SELECTOR, self.device)
         return [
-            self._draft(transcript, salience, for_writer=for_writer)
+            self._draft(transcript, salience.tolist(), for_writer=for_writer)
             for transcript, salience in zip(transcripts, scores, strict=True)
         ]
 

@@ -22,7 +22,8 @@ _QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”")
 _FIRST_PERSON = re.compile(r"\b(I|me|us|[Mm]y|[Ww]e|[Oo]ur|[Ll]et['’]s)\b")
 _LEANS_BACK = re.compile(
     r"(This|That|These|Those|It|He|She|They|However|Then|Which|Because"
-    r"|For example|In this context|Similarly)\b"
+    r"|For example|In this context|Similarly|(?:With|For) (?:all of )?th(?:is|at)(?=,)"
+    r"|The (?:first|second|other) one)\b"
 )
 
 

@@ -90,12 +90,13 @@ def test_a_sentence_is_mended_where_it_can_be(written, mended):
         ("The payment page crashes on older phones.", True),
         ("The support desk gets forty calls a day due to lost bookings.", False),
         ("The support desk gets forty calls a day.", True),
+        ("To fix the payment page, write a new privacy policy.", False),
         ("The gift vouchers may be dropped.", True),
         ("The gift vouchers will be dropped.", False),
         ("The privacy vouchers crash on older phones.", False),
     ],
 )
-def test_causes_certainty_and_compounds_must_have_been_said(sentence, passes):
+def test_causes_aims_certainty_and_compounds_must_have_been_said(sentence, passes):
     assert bool(check(PLANNING, sentence)) == passes
 
 

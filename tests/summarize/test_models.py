@@ -8,7 +8,7 @@ import pytest
 from summary_samples import PUNCTURE, timed
 
 from vidgist.stages.core.errors import ModelError
-from vidgist.stages.summarize import summarize
+from vidgist.stages.summarize import bertsum, summarize
 from vidgist.stages.summarize.chat import Chat
 from vidgist.stages.summarize.faithfulness import Checker
 from vidgist.stages.summarize.judge import Judge
@@ -116,3 +116,12 @@ def test_the_writer_module_agrees_with_transformers(family, tmp_path):
     _, *cache = plan.module(ids[:, :4], positions[:, :4], mask[:, :, :4, :4], *cache)
     logits, *_ = plan.module(ids[:, 4:], positions[:, 4:], mask[:, :, 4:], *cache)
     torch.testing.assert_close(logits[:, 0], reference(ids).logits[:, -1])
+
+
+def test_bertsum_ext_gives_its_own_extract_and_timed_points():
+    lines = PUNCTURE.strip().splitlines()
+    (summary,) = summarize([timed(lines)], summarizer="bertsum-ext", device="cpu")
+    (places,) = bertsum.extract([lines], "bertsum-ext", "cpu")
+    assert summary.text == " ".join(lines[place] for place in places)
+    assert summary.points
+    assert all(point.quoted and point.text in lines for point in summary.statements)
