@@ -22,10 +22,10 @@ CONTEXT = 2048
 
 _FILES = ["*.safetensors", "*.json", "*.jinja", "tokenizer.model", "merges.txt"]
 _NETWORK = "vidgist.stages.networks.writer"
-_BATCH_TOKENS = 4200
+_BATCH_TOKENS = 3000
 _BATCH_ROWS = 16
 _FEW = 5
-_FIRST_STEP_TOKENS = 3072
+_FIRST_STEP_TOKENS = 2304
 _TOKENS_PER_STEP = 512
 """Requests are read in steps of these sizes, which bound the memory for activations."""
 _PAIRS_PER_TOKEN = 300

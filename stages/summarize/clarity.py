@@ -37,7 +37,8 @@ _FACTORS = tuple(
         (r"\b(i|me|my)\b", 0.75),
         (r"\blet(.s| me)\b|\b(talk|talking|talked) about\b", 0.7),
         (r"\b(show|teach|tell) you\b|\b(this|the (next|last|previous)) video\b", 0.5),
-        (r"\b(gonna|going to) (cover|discuss)\b|\b(we|i).(re|m) (just |also )?\w+ing\b", 0.7),
+        (r"\b(gonna|going to|want to|will|.ll) (cover|discuss|meet|talk|go over)\b", 0.4),
+        (r"\b(we|i).(re|m) (just |also )?\w+ing\b", 0.7),
         # Definitions and general claims.
         (r"\b(in general|is (called|used)|means that|(lets|allows) you|the reason|why)\b", 1.25),
         # Decisions, conclusions, steps and quantities.

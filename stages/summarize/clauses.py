@@ -2,6 +2,8 @@
 
 import re
 
+from vidgist.stages.summarize.terms import GRAMMAR_WORDS
+
 _REPORTS = (
     r"(?:discuss(?:es)?|(?:explain|describe|emphasize|mention|provide|suggest|demonstrate|cover"
     r"|review|highlight|explore)s?|address(?:es)?|touch(?:es)? on|talks? about)"
@@ -34,6 +36,8 @@ _SUBORDINATE = re.compile(r"(?:Since|If|When|Because|To|While|After|Although|Onc
 _QUALIFIER = re.compile(
     r",? (?:by \w+ing|and (?:the|how|their)|in the context|used (?:in|to|for)|for \w+ \w+|using) "
 )
+_VERB = re.compile(rf" (?:{_REPORTS}|recommends?|advises?)$")
+_DETAIL = re.compile(rf",? (?:by \w+ing|and {_REPORTS}(?<=s)) ")
 _SHORTEST_MAIN_CLAUSE = 9
 _SHORTEST_TOPIC = 7
 
@@ -48,7 +52,12 @@ def broader_topics(sentence: str) -> list[str]:
     """A sentence that names a topic, without more and more of what narrows it down."""
     cuts = _QUALIFIER.finditer(sentence) if names_topics(sentence) else ()
     heads = reversed([sentence[: cut.start()] for cut in cuts])
-    return [f"{head}." for head in heads if len(head.split()) >= _SHORTEST_TOPIC]
+    return [f"{head}." for head in heads if _is_whole_topic(head)]
+
+
+def _is_whole_topic(head: str) -> bool:
+    words = head.split()
+    return len(words) >= _SHORTEST_TOPIC and not (words[-1] in GRAMMAR_WORDS or _VERB.search(head))
 
 
 def ended_at(sentence: str, end: int) -> str:
@@ -56,7 +65,7 @@ def ended_at(sentence: str, end: int) -> str:
     head, rest = sentence[:end], sentence[end:]
     before, comma, last = head.rpartition(", ")
     goes_on = rest.startswith(", ") and ("including " in before or _LAST_ITEM.match(rest))
-    is_item = " " in last and " and " not in last and len(before) not in early_ends(sentence)
+    is_item = " " in last and "and" not in last.split() and len(before) not in early_ends(sentence)
     if comma and goes_on and is_item:
         head = f"{before} and {last}"
     return f"{head}." if rest else head
@@ -69,11 +78,17 @@ def nearest_length(sentence: str, words: int) -> str:
 
 
 def main_clause(sentence: str) -> str:
-    """The sentence up to the first clause that comments on it. It may be unfinished."""
-    for end in early_ends(sentence):
-        if len(sentence[:end].split()) >= _SHORTEST_MAIN_CLAUSE and not lists_more(sentence[end:]):
+    """The sentence up to its first comment or detail, where errors start. It may be unfinished."""
+    comments = (end for end in early_ends(sentence) if not lists_more(sentence[end:]))
+    for end in sorted((*comments, *(cut.start() for cut in _DETAIL.finditer(sentence)))):
+        if len(sentence[:end].split()) >= _SHORTEST_MAIN_CLAUSE:
             return ended_at(sentence, end)
     return sentence
+
+
+def statements(sentence: str) -> list[str]:
+    """The clauses that each make a claim of their own."""
+    return re.split(r"(?:, and|, but|, so|, while|;) ", sentence)
 
 
 def later_statements(sentence: str) -> list[str]:

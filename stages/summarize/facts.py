@@ -1,4 +1,4 @@
-"""What a written sentence may not make up: numbers, names, roles, genders, causes, decisions."""
+"""What a written sentence may not make up: numbers, names, code, roles, genders and causes."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -100,10 +100,18 @@ def invents(sentence: str, evidence: Sequence[str], vocabulary: frozenset[str]) 
     return (
         any(label not in source for label in MASK.findall(sentence))
         or any(written & forms and not said & forms for forms in _PERSONAL)
+        or any(code.lower() not in source.lower() for code in _literals(sentence))
         or any(strong.search(sentence) and not cue.search(source) for strong, cue in _STRONG_WORDS)
         or any(stem(name) not in vocabulary for name in _names(sentence))
         or not _numbers_agree(figures(sentence), [figures(passage) for passage in evidence])
     )
+
+
+def _literals(sentence: str) -> list[str]:
+    """What a reader might type or cite: flags, file names, identifiers and quotations."""
+    quoted = (text.strip(".,") for text in re.findall(r'["`]([^"`]+)["`]', sentence))
+    words = (word for text in quoted for word in re.findall(r"[\w.-]*\w", text))
+    return [*words, *re.findall(r"(?<!\S)--?[a-z]\w*|\b[A-Za-z]\w+[._][a-z]\w+", sentence)]
 
 
 def _names(sentence: str) -> list[str]:

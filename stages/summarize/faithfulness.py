@@ -32,6 +32,7 @@ _FOR_FACTS = _Limits(1, 0.22, 0.7)
 _FOR_TOPICS = _Limits(2, 0.35, 0.5)
 """A sentence that only names topics claims less."""
 
+_FEW_WORDS = 3
 _CONTEXT_WORDS = 110
 _SHORTEST_WORDS = 4
 _PHRASE_END = re.compile(r"[,;:] | (?:and|or|but|while|including|such as) ")
@@ -103,10 +104,9 @@ class Checker:
         named = [speaker for speaker, _ in turns if speaker and speaker in sentence]
         if not evidence or invents(sentence, [p.text for p in evidence] + named, self.vocabulary):
             return False
-        # A short stretch passes any test of nearness, so it is held to a finer one.
-        pairs = word_pairs(sentence) if self._is_one_place else []
-        if not all(self._are_neighbours(*pair) for pair in pairs):
+        if self._is_one_place and not self._keeps_to_passages(sentence):
             return False
+        # A model likes to put a nearby aim in front of whatever is done.
         purpose = _PURPOSE.match(sentence)
         if purpose and not self._share_a_passage(purpose[0], sentence[purpose.end() :]):
             return False
@@ -131,6 +131,16 @@ class Checker:
         found = self._stretch(self._wanted(clause), 0)
         return bool(found) and len(roots(wanted) - roots(self._claims[found[0]])) <= len(wanted) / 4
 
+    def _keeps_to_passages(self, sentence: str) -> bool:
+        """A short stretch passes any test of nearness, so each claim needs one passage of it."""
+        if not all(self._are_neighbours(*pair) for pair in word_pairs(sentence)):
+            return False
+        claimed = [] if clauses.names_topics(sentence) else clauses.statements(sentence)
+        # A few words, as in "Use half a pound of pasta", may take their object from nearby.
+        return all(
+            self._share_a_passage(c, c) for c in claimed if len(self._wanted(c)) > _FEW_WORDS
+        )
+
     def _are_neighbours(self, first: str, second: str) -> bool:
         """Two words side by side name one thing, which they cannot if they were said apart."""
         if any(word in NEUTRAL or word not in self._places for word in (first, second)):
@@ -138,9 +148,9 @@ class Checker:
         near = {index + step for index in self._places[first] for step in (-1, 0, 1)}
         return not near.isdisjoint(self._places[second])
 
-    def _share_a_passage(self, purpose: str, means: str) -> bool:
-        """A model likes to put a nearby aim in front of whatever is done."""
-        wanted, found = self._wanted(purpose), self._stretch(self._wanted(means), 0)
+    def _share_a_passage(self, text: str, main: str) -> bool:
+        """Whether most of `text` is in the passage that `main` comes from."""
+        wanted, found = self._wanted(text), self._stretch(self._wanted(main), 0)
         held = self._claims[found[0]] & wanted if found else set()
         return self._weight(held) >= _FOR_FACTS.together * self._weight(wanted)
 

@@ -48,7 +48,7 @@ def write(drafts: Sequence[Draft], writer: Writer, entailment: Entailment | None
 
     write_notes(drafts, needed(), notes, writer, entailment)
     for written, picks in zip(notes, needed(), strict=True):
-        written.update((pick, pick.quote()) for pick in picks if pick.candidate.clear)
+        written.update((pick, pick.quote()) for pick in picks)
     return summaries()
 
 

@@ -91,6 +91,8 @@ def test_a_sentence_is_mended_where_it_can_be(written, mended):
         ("The support desk gets forty calls a day due to lost bookings.", False),
         ("The support desk gets forty calls a day.", True),
         ("To fix the payment page, write a new privacy policy.", False),
+        ("The payment page in checkout.js crashes on older phones.", False),
+        ("The revised budget fixes the crash reports of the payment page.", False),
         ("The gift vouchers may be dropped.", True),
         ("The gift vouchers will be dropped.", False),
         ("The privacy vouchers crash on older phones.", False),
@@ -118,6 +120,7 @@ def test_facts_from_distant_places_may_be_listed_but_not_joined():
 def test_a_topic_that_is_narrowed_wrongly_is_broadened():
     narrow = f"{SUBJECT[:-1]} by melting candle wax over Portuguese cork sheets."
     assert CHECKER.check(narrow).text == SUBJECT
+    assert not CHECKER.check("The speaker discusses the tire and recommends using Portuguese cork.")
 
 
 def test_a_sentence_is_not_cut_back_to_its_condition():
