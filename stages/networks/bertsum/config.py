@@ -84,6 +84,12 @@ class Decoding(Strict):
     length_penalty: float = 0.95
     min_tokens: NonNegativeInt = 20
     max_tokens: int = Field(default=140, ge=2, le=1000)
+    samples: int = Field(default=0, ge=0, le=64)
+    """Sampled summaries, from which to learn what tokens the search should be rewarded for."""
+    consensus: float = Field(default=3.0, ge=0)
+    """The reward for a token that is sure to occur, in the units of a log-chance."""
+    break_even: float = Field(default=0.05, ge=0, le=1)
+    """A token that is less likely to occur is penalized."""
 
     pruned_to: int = Field(default=5, ge=1, le=12)
     """MatchSum's candidates are drawn from this many top sentences..."""

@@ -29,13 +29,14 @@ def extract(
     documents: Documents,
     model: str | Path = "bertsum-ext",
     device: str = "auto",
-    count: int | None = None,
+    scores: "Sequence[NDArray[np.float32]] | None" = None,
 ) -> list[list[int]]:
-    """The places of each summary's sentences, in order: at most `count`, or as the model likes."""
+    """The places of each summary's sentences, in order. `scores` spares scoring them again."""
     from vidgist.stages.summarize.bertsum import extraction
     from vidgist.stages.summarize.bertsum.model import open_model
 
-    return extraction.extract(open_model(model, device), documents, count)
+    scores = score_sentences(documents, model, device) if scores is None else scores
+    return extraction.extract(open_model(model, device), documents, scores)
 
 
 def generate(

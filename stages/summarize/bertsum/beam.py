@@ -1,6 +1,6 @@
 """Beam search over many documents at once, with a length penalty and trigram blocking."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -11,6 +11,8 @@ from vidgist.stages.networks.bertsum.config import Decoding, Specials
 from vidgist.stages.networks.bertsum.inputs import Integers
 
 Word = tuple[int, ...]
+Expected = dict[tuple[int, int], float]
+"""By a token and a count, the chance that a summary holds the token more often than that."""
 
 
 class Decoder(Protocol):
@@ -24,6 +26,7 @@ class Decoder(Protocol):
 class Beam(NamedTuple):
     tokens: tuple[int, ...]
     log_chance: float = 0.0
+    """With its rewards, if there are any."""
     words: tuple[Word, ...] = ()
     """The last three; the very last may get more pieces."""
     trigrams: frozenset[tuple[Word, ...]] = frozenset()
@@ -46,8 +49,9 @@ class Search:
     specials: Specials
     starts_word: Callable[[int], bool]
 
-    def run(self, decoder: Decoder, count: int) -> list[list[Beam]]:
-        """For each of `count` documents, its finished beams, the best first."""
+    def run(self, decoder: Decoder, expected: Sequence[Expected]) -> list[list[Beam]]:
+        """For each document, its finished beams, the best first."""
+        count = len(expected)
         finished: list[list[Beam]] = [[] for _ in range(count)]
         alive = {document: [Beam((self.specials.cls,))] for document in range(count)}
         while alive:
@@ -57,6 +61,8 @@ class Search:
             totals = totals + np.array([beam.log_chance for beam in beams]).reshape(-1, width, 1)
             rows, kept = [], []
             for at, (document, own) in enumerate(list(alive.items())):
+                if expected[document]:
+                    totals[at] += self._rewards(own, tokens[at], expected[document])
                 going = self._advance(own, tokens[at], totals[at], finished[document])
                 if not going:
                     del alive[document]
@@ -73,6 +79,15 @@ class Search:
 
     def score(self, beam: Beam) -> float:
         return float(beam.log_chance / ((4 + len(beam.tokens)) / 6) ** self.decoding.length_penalty)
+
+    def _rewards(
+        self, beams: list[Beam], tokens: Integers, expected: Expected
+    ) -> NDArray[np.float64]:
+        chances = [
+            [expected.get((token, beam.tokens.count(token)), 0.0) for token in choices]
+            for beam, choices in zip(beams, tokens.tolist(), strict=True)
+        ]
+        return self.decoding.consensus * (np.minimum(chances, 1) - self.decoding.break_even)
 
     def _advance(
         self, beams: list[Beam], tokens: Integers, totals: NDArray[np.float64], finished: list[Beam]
@@ -101,5 +116,7 @@ class Search:
         if not going or length >= decoding.max_tokens:
             finished[:] = finished or [beam for _, beam in going] or beams[:1]
             return []
-        beaten = bool(finished) and max(map(self.score, finished)) >= self.score(going[0][1])
+        # A beam may yet earn rewards, but hardly more than one sure token's.
+        hope = self.score(going[0][1]) + (decoding.consensus if decoding.samples else 0)
+        beaten = bool(finished) and max(map(self.score, finished)) >= hope
         return [] if beaten else going

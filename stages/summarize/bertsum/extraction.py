@@ -22,29 +22,24 @@ def score_sentences(model: Model, documents: Sequence[Sequence[str]]) -> list[Sc
     return [1 / (1 + np.exp(-np.concatenate([np.zeros(0, np.float32), *own]))) for own in logits]
 
 
-def extract(model: Model, documents: Sequence[Sequence[str]], count: int | None) -> list[list[int]]:
-    extractor = model.extractor()
-    scored = list(zip(documents, score_sentences(extractor, documents), strict=True))
-    if model is extractor:
-        return [
-            choose(sentences, scores, model.config.decoding, count) for sentences, scores in scored
-        ]
-    offers = [candidates(scores, model.config.decoding, count) for _, scores in scored]
-    return _best_matches(model, documents, offers)
+def extract(
+    model: Model, documents: Sequence[Sequence[str]], scores: Sequence[Scores]
+) -> list[list[int]]:
+    decoding = model.config.decoding
+    if model.config.model.kind == "matchsum":
+        return _best_matches(model, documents, [candidates(own, decoding) for own in scores])
+    return [choose(*scored, decoding) for scored in zip(documents, scores, strict=True)]
 
 
-def choose(
-    sentences: Sequence[str], scores: Scores, decoding: Decoding, count: int | None
-) -> list[int]:
+def choose(sentences: Sequence[str], scores: Scores, decoding: Decoding) -> list[int]:
     """The top sentences, passing over any that shares three words in a row with a better one."""
     chosen: list[int] = []
     seen: set[tuple[str, ...]] = set()
     words = 0
     for place in np.argsort(-scores, kind="stable").tolist():
-        if len(chosen) == (decoding.sentences if count is None else count):
-            break
         own = tokens(sentences[place])
-        if count is None and decoding.words and chosen and words + len(own) / 2 > decoding.words:
+        long_enough = decoding.words and chosen and words + len(own) / 2 > decoding.words
+        if long_enough or len(chosen) == decoding.sentences:
             break
         trigrams = ngrams(own, 3)
         if not (decoding.block_trigrams and seen & trigrams.keys()):
@@ -54,11 +49,11 @@ def choose(
     return sorted(chosen)
 
 
-def candidates(scores: Scores, decoding: Decoding, count: int | None = None) -> list[list[int]]:
+def candidates(scores: Scores, decoding: Decoding) -> list[list[int]]:
     """MatchSum's candidates: sets of the top sentences, each in the document's order."""
-    sizes = decoding.candidate_sizes if count is None else (count,)
-    top = sorted(np.argsort(-scores, kind="stable")[: max(decoding.pruned_to, *sizes)].tolist())
-    return [list(chosen) for size in sizes for chosen in combinations(top, size)] or [top]
+    top = sorted(np.argsort(-scores, kind="stable")[: decoding.pruned_to].tolist())
+    sets = [list(chosen) for size in decoding.candidate_sizes for chosen in combinations(top, size)]
+    return sets or [top]
 
 
 def _best_matches(

@@ -1,5 +1,6 @@
 """Writes summaries with BertSumAbs."""
 
+import zlib
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
@@ -10,7 +11,8 @@ from numpy.typing import NDArray
 from vidgist.stages.core import progress, runtime
 from vidgist.stages.core.errors import ModelError
 from vidgist.stages.networks.bertsum.inputs import Arrays, Document, Integers, padded
-from vidgist.stages.summarize.bertsum.beam import Beam, Search
+from vidgist.stages.summarize.bertsum.beam import Beam, Expected, Search
+from vidgist.stages.summarize.bertsum.consensus import expect
 from vidgist.stages.summarize.bertsum.model import Model, run_each
 from vidgist.stages.summarize.bertsum.spelling import spell
 
@@ -37,10 +39,15 @@ def search(model: Model, documents: Sequence[Sequence[str]]) -> list[list[Beam]]
     with progress.task("Writing") as update:
         for batch in _batches(read):
             inputs = _encode(model, [read[place] for place in batch])
-            with model.runner(
-                "writing", config.decoding.beams + _SPARE_CHOICES
-            ).session() as session:
-                beams = searcher.run(_Decoder(session, inputs), len(batch))
+            runner = model.runner("writing", config.decoding.beams + _SPARE_CHOICES)
+            expected: list[Expected] = [{} for _ in batch]
+            if config.decoding.samples:
+                seeds = [zlib.crc32(read[place].tokens.tobytes()) for place in batch]
+                with runner.session() as session:
+                    decoder = _Decoder(session, inputs)
+                    expected = expect(decoder, seeds, config.decoding, config.specials)
+            with runner.session() as session:
+                beams = searcher.run(_Decoder(session, inputs), expected)
             found.update(zip(batch, beams, strict=True))
             update(len(found), len(read))
     return [found.get(place, []) for place in range(len(documents))]
