@@ -87,7 +87,7 @@ class Method:
     def _extracted(self, transcripts: Sequence[Transcript]) -> list[Summary]:
         documents = _documents(transcripts)
         scores = bertsum.score_sentences(documents, self.model, self.device)
-        chosen = bertsum.extract(documents, self.model, self.device)
+        chosen = bertsum.extract(documents, self.model, self.device, scores=scores)
         summaries = []
         for transcript, salience, places in zip(transcripts, scores, chosen, strict=True):
             kept = transcript.kept
