@@ -75,7 +75,8 @@ def find_layout(headings: tuple[str, ...], wanted: Wanted) -> Layout:
         if name := named.get(role):
             matches = headings_named(name, headings)
         else:
-            matches = headings_like(patterns, (h for h in headings if h not in named.values()))
+            free = [heading for heading in headings if heading not in named.values()]
+            matches = headings_named(role, free) or headings_like(patterns, free)
         if role in needed and not matches:
             raise NoColumnError(f'No column is called "{name or role}".')
         if role in needed and len(matches) > 1:

@@ -108,7 +108,7 @@ def test_a_broken_file_costs_only_itself(tmp_path):
         ("a.jsonl", "not json\n", "not valid JSON"),
         ("a.jsonl", '{"text": "t"}', 'No column is called "summary"'),
         ("a.csv", "question,summary\nq,a\n", 'No column is called "text"'),
-        ("a.csv", "text,transcript,summary\nq,a,b\n", "Several columns"),
+        ("a.csv", "article,document,summary\nq,a,b\n", "Several columns"),
         ("a.parquet", "PAR1", "corrupt"),
         ("a.bert.pt", b"\x80\x02", "No corpus was found"),
         ("a.txt", SPEECH, "without summaries"),
@@ -352,3 +352,10 @@ def test_a_mistyped_path_is_not_sent_to_the_hub(tmp_path, monkeypatch):
     (tmp_path / "data").mkdir()
     assert is_hub_name("someone/talks:short")
     assert not any(map(is_hub_name, ["data/tarin", "dtaa/a.jsonl.gz", "talks", "./a/b", "/a/b"]))
+
+
+@pytest.mark.parametrize("heading", ["summary", "Summary"])
+def test_a_column_with_the_very_name_wins_over_those_like_it(tmp_path, heading):
+    row = {"id": "a", "transcript": "Um.", "text": "Sand it.", "summaries": ["A.", "B."]}
+    path = write(tmp_path / "a.jsonl", jsonl([row | {heading: "Sanding."}]))
+    assert read(path) == [Pair("a", "Sand it.", "Sanding.")]
