@@ -40,7 +40,7 @@ def draw(history: History) -> bytes:
             fontsize=7 if narrow else 10,
         )
     panels[0].legend(title="Training and validation")
-    panels[1].set_xlabel("Step")
+    panels[1].set(xlabel="Step", xlim=(0, 1.01 * history.position))
     picture = BytesIO()
     figure.savefig(picture, format="png", dpi=110)
     return picture.getvalue()
