@@ -42,7 +42,7 @@ _ANY_VERB = (
 
 ORDER = _cue(
     r"(?:(?:first|second|third|next|then|now|finally|after that),? "
-    r"|(?:to|the next|once|when|after|before) [^,]+, )?"
+    r"|(?:to|the next|once|when|after|before|if|under) [^,]+, )?"
     rf"{_SOFTENERS}(?:(?:start|begin) by \w+ing|{_HANDWORK}{_NOT_IDIOM}|{_ANY_VERB})\b"
 )
 """Matches at the start of an imperative sentence."""

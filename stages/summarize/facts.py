@@ -55,6 +55,10 @@ _STRONG_WORDS = tuple(
             r"decide[sd]?|decision|agree[sd]?|agreement|approve[sd]?|resolved",
             r"decid\w+|decision|agree\w*|approv\w+|resolved?|settled|go(ing)? (with|for)|passe[sd]",
         ),
+        (
+            r"importance|need for|essential|crucial",
+            r"importan\w+|need\w*|should|must|sure|key|essential|crucial|(ha(ve|s)|wants?) to",
+        ),
         (r"not|no|never|cannot|\w+n['’]t", r"no\w*|never|cannot|\w+n['’]t|without|avoid\w*"),
     )
 )

@@ -15,7 +15,6 @@ from vidgist.stages.summarize.terms import stem, tokens
 Entailment = Callable[[str, str], float]
 """The probability that the first text supports the second."""
 
-_ENTAILED = 0.75
 _REACH = 60
 """How many words one place in a recording spans."""
 
@@ -26,10 +25,12 @@ class _Limits(NamedTuple):
     """A clause may have this many content words that were never said, or this share."""
     together: float
     """The share of a phrase's weight that must have been said in one place."""
+    entailed: float
+    """The model gives most true sentences over 0.95, and many false ones too."""
 
 
-_FOR_FACTS = _Limits(1, 0.22, 0.7)
-_FOR_TOPICS = _Limits(2, 0.35, 0.5)
+_FOR_FACTS = _Limits(1, 0.22, 0.7, 0.95)
+_FOR_TOPICS = _Limits(2, 0.35, 0.5, 0.85)
 """A sentence that only names topics claims less."""
 
 _FEW_WORDS = 3
@@ -116,7 +117,8 @@ class Checker:
         if not named:
             turns = [("The speaker", " ".join(text for _, text in turns))]
         premise = " ".join(f'{speaker} says: "{text}"' for speaker, text in turns)
-        return self._entailment is None or self._entailment(premise, sentence) >= _ENTAILED
+        least = _limits(sentence).entailed
+        return self._entailment is None or self._entailment(premise, sentence) >= least
 
     def _strays(self, clause: str, limits: _Limits) -> bool:
         wanted = roots(claims(clause) - NEUTRAL)

@@ -93,6 +93,7 @@ def test_a_sentence_is_mended_where_it_can_be(written, mended):
         ("To fix the payment page, write a new privacy policy.", False),
         ("The payment page in checkout.js crashes on older phones.", False),
         ("The revised budget fixes the crash reports of the payment page.", False),
+        ("The payment page is essential on older phones.", False),
         ("The gift vouchers may be dropped.", True),
         ("The gift vouchers will be dropped.", False),
         ("The privacy vouchers crash on older phones.", False),
