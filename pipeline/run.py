@@ -10,7 +10,6 @@ from typing import TypeVar
 from vidgist import reading
 from vidgist.cache import Cache, Entry, code_version, make_key, model_version
 from vidgist.outcome import Outcome, conclude
-from vidgist.query import mask_queries
 from vidgist.settings import Settings
 from vidgist.source import Names, Source, differences, hide, phrases
 from vidgist.stages import anonymize, ingest, punctuate, summarize, transcribe, trim
@@ -97,7 +96,7 @@ class Pipeline:
             "anonymize",
             (code_version("query"), self._anonymize.version),
             str,
-            partial(mask_queries, device=device),
+            partial(_mask_queries, device=device),
         )
         self._cleaning_version = make_key(
             self._punctuate.version,
@@ -250,6 +249,12 @@ class Pipeline:
 
 def _code(*packages: str) -> list[str]:
     return [code_version(f"stages.{package}") for package in ("core", "networks", *packages)]
+
+
+def _mask_queries(pairs: list[tuple[str, Anonymized]], device: str) -> list[str]:
+    from vidgist.query import mask_queries  # It loads the tagger, which a cached run does without.
+
+    return mask_queries(pairs, device)
 
 
 def _tasks(entries: Entries[T]) -> list[Task[T]]:

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from vidgist.batch.options import BatchInput
 from vidgist.digest.gathering import gather
-from vidgist.digest.people import People, label_names
+from vidgist.digest.people import People, label_namesakes
 from vidgist.digest.record import Digest, Video
 from vidgist.files import check_writable, replacing
+from vidgist.query import mask_queries
 from vidgist.result import Result
 from vidgist.settings import Settings
 from vidgist.stages.anonymize import Anonymized, AnonymizeOptions, anonymize_summaries
@@ -85,7 +86,8 @@ class _Masker:
     def mask_query(self, query: str) -> str:
         if not self._settings.anonymize:
             return query
-        return self._mask([label_names(query, self._people.names, self._said)])[0]
+        query = label_namesakes(query, self._people.names, self._said)
+        return mask_queries([(query, self._known([query]))], self._settings.device)[0]
 
     def mask_written(self, summary: JointSummary) -> JointSummary:
         if not self._settings.anonymize or not summary.sentences:
@@ -96,14 +98,15 @@ class _Masker:
         return replace(summary, text=" ".join(texts), sentences=sentences)
 
     def _mask(self, texts: Sequence[str]) -> list[str]:
-        settings = self._settings
-        options = AnonymizeOptions(
-            **{f.name: getattr(settings, f.name) for f in fields(AnonymizeOptions)}
-        )
-        known = Anonymized(self._whole, self._people.names, self._left_in(texts), options)
-        summary = Summary("", tuple(Point(text) for text in texts))
-        (masked,) = anonymize_summaries([summary], [known], device=settings.device)
+        summary, known = Summary("", tuple(Point(text) for text in texts)), self._known(texts)
+        (masked,) = anonymize_summaries([summary], [known], device=self._settings.device)
         return [point.text for point in masked.points]
+
+    def _known(self, texts: Sequence[str]) -> Anonymized:
+        options = AnonymizeOptions(
+            **{f.name: getattr(self._settings, f.name) for f in fields(AnonymizeOptions)}
+        )
+        return Anonymized(self._whole, self._people.names, self._left_in(texts), options)
 
     def _left_in(self, texts: Sequence[str]) -> tuple[str, ...]:
         """What may be a name in `texts` and stands unmasked in the transcripts, as "Freud" does."""

@@ -64,8 +64,8 @@ class People:
         return label
 
 
-def label_names(query: str, names: Names, said: set[str]) -> str:
-    """The query with each name as its label, or as the labels of all who have that name.
+def label_namesakes(query: str, names: Names, said: set[str]) -> str:
+    """The query with each name that several people share as the labels of all who have it.
 
     `said` is the transcripts' words. One of those, such as "mark", is a name only with a capital.
     """
@@ -74,11 +74,13 @@ def label_names(query: str, names: Names, said: set[str]) -> str:
         for spelling in map(str.casefold, spellings):
             for form in (spelling, *(part for part in spelling.split() if len(part) > 2)):
                 labels.setdefault(form, {})[label] = None
-    forms = sorted((form for form in labels if form in query.casefold()), key=len, reverse=True)
+    shared = {form for form, holders in labels.items() if len(holders) > 1}
+    forms = [f for f in labels if f in query.casefold() and not shared.isdisjoint((f, *f.split()))]
+    forms.sort(key=len, reverse=True)
 
     def labelled(found: re.Match[str]) -> str:
         meant = () if found[0].islower() and found[0] in said else labels.get(found[0].casefold())
         return " or ".join(meant or [found[0]])
 
-    pattern = rf"(?<![\w\[])(?:{'|'.join(map(re.escape, forms))})(?!\w)"
+    pattern = rf"(?<![\w\[@.])(?:{'|'.join(map(re.escape, forms))})(?![\w@]|\.\w)"
     return re.sub(pattern, labelled, query, flags=re.IGNORECASE) if forms else query

@@ -11,7 +11,7 @@ import vidgist
 from vidgist import Settings, cli
 from vidgist.digest import gathering
 from vidgist.digest.formats import render
-from vidgist.digest.people import label_names
+from vidgist.digest.people import label_namesakes
 
 PEOPLE = {
     "a": "My neighbor Daniel Okafor grows basil on his kitchen windowsill all winter.",
@@ -85,9 +85,24 @@ def test_a_query_finds_a_person_by_name_and_shows_only_the_label(run):
     assert out.startswith("Where did [Person 3] park his motorbike?\n\nThe recordings do not cover")
 
 
+@pytest.mark.parametrize(
+    ("query", "masked"),
+    [
+        ("copper tape, pirya", "copper tape, [Person 2]"),
+        ("what did mark say about beans", "what did [Person 3] say about beans"),
+        ("Mark the rows with what?", "Mark the rows with what?"),
+        ("Is priya@example.com given?", "Is [Email] given?"),
+        ("What does Daniel Brandt grow?", "What does [Person 4] grow?"),
+    ],
+)
+def test_a_query_is_masked_as_for_one_recording(run, tmp_path, query, masked):
+    write(tmp_path / "people/d.txt", "My cousin Mark Ellis says to mark the rows of beans first.")
+    assert vidgist.digest("people", Settings(query=query)).query == masked
+
+
 def test_a_name_in_a_query_stands_for_all_who_have_it():
     names = {"[Person 1]": ("Mark Lee",), "[Person 2]": ("Mark",)}
-    query = label_names("Did Mark Lee or Mark mark it?", names, said={"mark"})
+    query = label_namesakes("Did Mark Lee or Mark mark it?", names, said={"mark"})
     assert query == "Did [Person 1] or [Person 1] or [Person 2] mark it?"
 
 

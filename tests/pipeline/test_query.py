@@ -1,4 +1,5 @@
 import pytest
+from chat_server import chat_server, completion
 from talks import BREAD, QUICK
 
 import vidgist
@@ -49,6 +50,45 @@ def changed(**changes):
 def test_a_query_reaches_the_summarizer_with_the_transcripts_labels(calls, query, masked):
     result = vidgist.summarize(text=MEETING, settings=changed(query=query))
     assert (calls[0]["query"], result.to_dict()["query"]) == (masked, masked)
+
+
+SITE_MEETING = f"""{MEETING}
+Grant Ito: We mark the boards once the grant is paid, since prices rose and the park is shut.
+Siobhán Kowalczyk: I agree."""
+
+
+@pytest.mark.parametrize(
+    ("query", "masked"),
+    [
+        ("okafr dough", "[Person 6] dough"),
+        ("dough folding, oakfor", "dough folding, [Person 6]"),
+        ("What does Danial Okafore fold?", "What does [Person 6] fold?"),
+        ("siobhan's view", "[Person 5]'s view"),
+        ("kowalchik budget", "[Person 5] budget"),
+        ("what did wil promise", "what did [Person 1] promise"),
+        ("what did mrak say", "what did [Person 2] say"),
+        ("what did will promise?", "what did [Person 1] promise?"),
+        ("budget, will", "budget, [Person 1]"),
+        ("tasks for will", "tasks for [Person 1]"),
+        ("action items for grant", "action items for [Person 4]"),
+        ("mark and rose", "[Person 2] and [Person 3]"),
+        ("What did Daniela say?", "What did [Person 7] say?"),
+        ("how do we mark the boards?", "how do we mark the boards?"),
+        ("Will the grant be paid?", "Will the grant be paid?"),
+        ("who will paint the wall", "who will paint the wall"),
+    ],
+)
+def test_a_name_gets_its_label_however_it_is_typed_and_a_word_does_not(calls, query, masked):
+    vidgist.summarize(text=SITE_MEETING, settings=changed(query=query))
+    assert calls[0]["query"] == masked
+
+
+def test_a_server_is_sent_no_name_from_the_query():
+    query = "action items for grant and okafr on the boards and the dough"
+    with chat_server(completion("The boards are marked.")) as server:
+        settings = changed(query=query, server=server.url, summarizer="any", check=False)
+        vidgist.summarize(text=SITE_MEETING, settings=settings)
+    assert "action items for [Person 4] and [Person 6] on the boards" in str(server.requests)
 
 
 def test_each_transcript_gets_its_own_label():
