@@ -18,7 +18,7 @@ from vidgist.result import Result
 from vidgist.settings import Settings
 from vidgist.stages.anonymize import Anonymized, AnonymizeOptions, anonymize_summaries
 from vidgist.stages.core import progress
-from vidgist.stages.core.errors import InputError
+from vidgist.stages.core.errors import InputError, SettingsError
 from vidgist.stages.core.transcript import Point, Summary, Transcript
 from vidgist.stages.summarize.digest.joining import check_length, summarize_jointly
 from vidgist.stages.summarize.digest.record import JointSummary
@@ -26,6 +26,7 @@ from vidgist.stages.summarize.digest.writing import Writer
 
 _WORD = re.compile(r"[^\W\d_]+")
 _LONGEST_NAME = 3
+_NAMES_OPENING = re.compile(rb'\s*(\Z|\{\s*(\}|"\[Person ))')
 
 
 def make_digest(
@@ -36,7 +37,7 @@ def make_digest(
 ) -> Digest:
     check_length(settings.words, settings.points)
     if settings.names_file:
-        check_writable(settings.names_file, "The names file", [settings.cookies])
+        _check_names_file(settings.names_file, settings.cookies)
     outcomes = gather(inputs, settings, limit, [output] if output else [])
     if not outcomes:
         raise InputError("There are no inputs.")
@@ -70,6 +71,15 @@ def make_digest(
         warnings.append("Nothing that the summarizer wrote could be used, so the digest quotes.")
     videos = tuple(Video(n, r.id, r.title, r.url, r.error) for n, r in numbered)
     return Digest(masker.mask_written(summary), videos, query, tuple(warnings))
+
+
+def _check_names_file(path: Path, cookies: Path | None) -> None:
+    """A batch's names file is the only record of who is who there, and may have the same path."""
+    check_writable(path, "The names file", [cookies])
+    if path.exists():
+        with path.open("rb") as file:
+            if not _NAMES_OPENING.match(file.read(64)):
+                raise SettingsError("The names file already holds something else: choose another.")
 
 
 class _Masker:

@@ -123,6 +123,15 @@ def test_a_batch_is_read_without_its_sources_and_never_unmasked(run, tmp_path, a
     assert run("out", "-o", "out/results.jsonl", "-f", "json")[0] == 2
 
 
+def test_the_names_file_replaces_no_input_and_no_batchs_names(run, tmp_path):
+    vidgist.batch("people", "out", Settings(names_file="batch.jsonl"), transcript_only=True)
+    for inputs, name in (("out", "batch.jsonl"), ("people", "people/a.txt")):
+        before = (tmp_path / name).read_bytes()
+        assert run(inputs, "--names-file", name)[0] == 2
+        assert (tmp_path / name).read_bytes() == before
+    assert [run("people", "--names-file", "own.json")[0] for _ in range(2)] == [0, 0]
+
+
 def test_a_batch_inside_the_folder_is_not_read_as_more_videos(run):
     vidgist.batch("course", "course/out", transcript_only=True)
     assert len(vidgist.digest("course").videos) == 3
