@@ -45,6 +45,7 @@ def test_help_loads_nothing_heavy():
     text, modules = imported_by("summarize", "--help")
     assert "--mask-everyone" in text
     assert not modules & HEAVY
+    assert not imported_by("--help")[1] & {*HEAVY, "pydantic"}
 
 
 def test_every_setting_has_a_flag():
