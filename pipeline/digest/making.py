@@ -97,7 +97,8 @@ class _Masker:
         if not self._settings.anonymize:
             return query
         query = label_namesakes(query, self._people.names, self._said)
-        return mask_queries([(query, self._known([query]))], self._settings.device)[0]
+        known = replace(self._known([query]), names=self._people.everyone)
+        return mask_queries([(query, known)], self._settings.device)[0]
 
     def mask_written(self, summary: JointSummary) -> JointSummary:
         if not self._settings.anonymize or not summary.sentences:

@@ -19,6 +19,15 @@ class People:
         self.names: dict[str, tuple[str, ...]] = {}
         """Every label, with the spellings that it hides as far as they are known."""
         self._by_full_name: dict[str, str] = {}
+        self._unmentioned: list[tuple[str, ...]] = []
+
+    @property
+    def everyone(self) -> dict[str, tuple[str, ...]]:
+        """As `names`, and after them those who are named only in trimmed passages."""
+        labelled = {spelling for spellings in self.names.values() for spelling in spellings}
+        others = dict.fromkeys(each for each in self._unmentioned if not labelled.issuperset(each))
+        numbered = enumerate(others, len(self.names) + 1)
+        return self.names | {f"[Person {number}]": spellings for number, spellings in numbered}
 
     def relabel(self, outcome: Outcome) -> Result:
         labels: dict[str, str] = {}
@@ -51,7 +60,9 @@ class People:
             warnings=tuple(map(text, transcript.warnings)),
         )
         error = result.error and text(result.error)
-        return replace(result, id=text(result.id), transcript=transcript, error=error)
+        result = replace(result, id=text(result.id), transcript=transcript, error=error)
+        self._unmentioned += (outcome.names[old] for old in outcome.names if old not in labels)
+        return result
 
     def _label(self, spellings: Sequence[str], taken: Sequence[str]) -> str:
         fullest = max(spellings, key=lambda spelling: len(spelling.split()), default="").casefold()

@@ -100,6 +100,13 @@ def test_a_query_is_masked_as_for_one_recording(run, tmp_path, query, masked):
     assert vidgist.digest("people", Settings(query=query)).query == masked
 
 
+def test_a_query_hides_a_name_that_is_said_only_in_a_trimmed_greeting(run, tmp_path):
+    write(tmp_path / "hello.txt", f"Hi everyone, my name is Grant Ito.\n{LESSONS['watering']}")
+    assert "[Person" not in vidgist.transcribe("hello.txt").transcript.text
+    digest = vidgist.digest("hello.txt", Settings(query="action items for grant"))
+    assert digest.query == "action items for [Person 1]"
+
+
 def test_a_name_in_a_query_stands_for_all_who_have_it():
     names = {"[Person 1]": ("Mark Lee",), "[Person 2]": ("Mark",)}
     query = label_namesakes("Did Mark Lee or Mark mark it?", names, said={"mark"})
