@@ -107,6 +107,14 @@ def test_a_query_hides_a_name_that_is_said_only_in_a_trimmed_greeting(run, tmp_p
     assert digest.query == "action items for [Person 1]"
 
 
+def test_an_answer_that_a_summarizer_only_quotes_is_not_split_in_two(run):
+    query = "How should I water tomatoes?"
+    quoted = vidgist.digest("course", Settings(query=query))
+    extracted = vidgist.digest("course", Settings(query=query, summarizer="bertsum-ext"))
+    assert "Water the roots deeply" in extracted.summary.text
+    assert extracted.summary == quoted.summary
+
+
 def test_a_name_in_a_query_stands_for_all_who_have_it():
     names = {"[Person 1]": ("Mark Lee",), "[Person 2]": ("Mark",)}
     query = label_namesakes("Did Mark Lee or Mark mark it?", names, said={"mark"})

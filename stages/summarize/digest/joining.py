@@ -103,6 +103,8 @@ def _answer(
         return JointSummary(NOT_COVERED)
     places = [(hit.recording, hit.index) for hit in found.hits]
     written = writer.write(recordings, places, words, query) if writer else []
+    if all(each.quoted for each in written):
+        written = []  # `found` quotes better, having searched the whole recordings.
     hits = found.quotes(words or (points or 0) * LONGEST or _ANSWER_WORDS)
     best = sorted(hits, key=lambda hit: -hit.score)[:points]
     chosen = sorted((hit.recording, hit.index) for hit in best)
