@@ -63,10 +63,13 @@ def evaluate(
     from vidgist.cli.display import progress_bars
     from vidgist.cli.output import destination, emit
     from vidgist.evaluate import evaluate
+    from vidgist.evaluate.job import check_outside
     from vidgist.evaluate.report import sections
 
     used = [pairs, predictions, train, save_predictions]
     path, format = destination(output, format, used, FIGURE_FORMATS)
+    if path:
+        check_outside(path, "The output", [pairs, train])
     with progress_bars():
         found = evaluate(
             pairs,

@@ -84,6 +84,14 @@ def _check(source: object, predictions: object, settings: Settings, options: Opt
     if options.save_predictions:
         inputs = [name for name in (source, predictions, options.train) if isinstance(name, str)]
         check_writable(options.save_predictions, "The file for the predictions", inputs)
+        check_outside(options.save_predictions, "The file for the predictions", inputs)
+
+
+def check_outside(path: Path, role: str, corpora: Iterable[str | None]) -> None:
+    """Refuse to replace a file in a corpus's folder. Markdown is never a corpus's."""
+    folders = [Path(corpus).expanduser().resolve() for corpus in corpora if corpus]
+    if path.is_file() and path.suffix != ".md" and any(map(path.resolve().is_relative_to, folders)):
+        raise SettingsError(f"{role} would overwrite a file in the corpus's folder.")
 
 
 def _name(summarizer: str) -> str:

@@ -189,6 +189,8 @@ def test_from_a_whole_corpus_only_the_training_split_is_copied(pairs_file, tmp_p
         (["pairs.jsonl", "--summarizer", "nonesuch"], "Unknown summarizer"),
         (["pairs.jsonl", "--save-predictions", "pairs.jsonl"], "would overwrite"),
         (["pairs.jsonl", "--save-predictions", "a.json", "-o", "a.json"], "would overwrite"),
+        ([".", "--save-predictions", "pairs.jsonl"], "in the corpus's folder"),
+        ([".", "-o", "pairs.jsonl", "-f", "json"], "in the corpus's folder"),
         (["pairs.jsonl", "-f", "srt"], "Unknown format"),
     ],
 )
