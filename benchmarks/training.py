@@ -28,8 +28,9 @@ def plain_loop(recipe, corpora):
     (leg,) = plan(recipe.phases, [len(corpus.train)], training)
     rows, chance = leg.picks[:, 1].tolist(), random.Random(0)
 
-    def tallies(examples, dropout):
-        items = [objective.encode(pose(each, corpus.phase, chance, dropout)) for each in examples]
+    def tallies(examples, learning):
+        posed = (pose(each, corpus.phase, recipe, chance, learning=learning) for each in examples)
+        items = list(map(objective.encode, posed))
         count = sum(item.target_length for item in items)
         for at in range(0, len(items), training.micro_batch):
             yield objective.tally([i.content for i in items[at : at + training.micro_batch]]), count
@@ -38,14 +39,14 @@ def plain_loop(recipe, corpora):
     started = time.perf_counter()
     for step in range(leg.steps):
         examples = [corpus.train[row] for row in rows[step * training.batch :][: training.batch]]
-        for tally, count in tallies(examples, training.sentence_dropout):
+        for tally, count in tallies(examples, True):
             (tally.objective / count).backward()
         optimizers.step(step + 1, leg.steps)
     rate = len(rows) / (time.perf_counter() - started)
     objective.model.eval()
     with torch.no_grad():
         valid = corpus.valid.sample(training.validation_rows)
-        return rate, sum(float(tally.loss) / count for tally, count in tallies(valid, 0))
+        return rate, sum(float(tally.loss) / count for tally, count in tallies(valid, False))
 
 
 def main():

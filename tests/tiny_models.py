@@ -80,6 +80,8 @@ def write_recipe(folder, encoder, kind="abs", *, model=(), training=(), phases=N
         "cleaning": {"punctuate": False, "trim": False, "anonymize": False},
         **tables,
     }
+    if kind == "seq2seq":
+        tables |= {"model": {"kind": kind, "pretrained": str(encoder)}, "decoding": {}}
     lines = []
     for name, table in tables.items():
         lines += [f"[{name}]", *_assignments(table)]

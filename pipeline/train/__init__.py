@@ -36,7 +36,7 @@ def train(
         if value is not None and value < 1:
             raise SettingsError(f"Wrong value for {name}: it should be at least 1.")
     loaded = load_recipe(Path(recipe), None if data is None else Path(data))
-    loaded = loaded.overridden(start_from and os.fspath(start_from), limit)
+    loaded = loaded.overridden(None if start_from is None else os.fspath(start_from), limit)
 
     from vidgist.train.job import run
 

@@ -22,6 +22,8 @@ def clean(pairs: Sequence[Pair], cleaning: Cleaning, device: str) -> list[Exampl
     summaries = [split_sentences(plain(pair.summary)) for pair in pairs]
     if cleaning.punctuate:
         transcripts = punctuate.punctuate(transcripts, device=device)
+        marked = punctuate.punctuate(list(map(Transcript.from_texts, summaries)), device=device)
+        summaries = [[sentence.text for sentence in each.sentences] for each in marked]
     if cleaning.trim:
         transcripts = trim.trim(transcripts, device=device)
     if cleaning.anonymize:

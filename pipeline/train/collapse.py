@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from vidgist.stages.core.overlap import tokens
 from vidgist.stages.core.torch_runner import TorchRunner
 from vidgist.stages.summarize import seq2seq
 from vidgist.stages.summarize.bertsum.generation import generate
@@ -33,5 +32,5 @@ def has_collapsed(recipe: Recipe, checkpoint: Path, corpus: Corpus, device: str)
 
 
 def mostly_same(summaries: Sequence[str]) -> bool:
-    counts = Counter(tuple(tokens(summary)) for summary in summaries)
+    counts = Counter(summary.casefold() for summary in summaries)
     return len(summaries) >= _FEWEST_TEXTS and max(counts.values()) >= _SAME_SHARE * len(summaries)

@@ -35,9 +35,10 @@ def plan(phases: Sequence[Phase], sizes: Sequence[int], training: Training) -> l
         mixed = np.random.default_rng(training.seed).permutation(np.concatenate(picks))
         parts = [("shuffled", None, mixed)]
     elif training.order == "repeated":
+        turns = [math.ceil(size / training.batch) * training.batch for size in sizes]
         epochs = [
-            np.split(own, range(size, len(own), size))
-            for own, size in zip(picks, sizes, strict=True)
+            np.split(own, range(turn, len(own), turn))
+            for own, turn in zip(picks, turns, strict=True)
         ]
         parts = [
             (phases[number].name, number, epoch)

@@ -39,6 +39,8 @@ class RunFolder:
         """Refuse to go on with a run that began with another recipe, or on other data."""
         path = self.own / f"{part}.json"
         if not self._state.exists():
+            if (self.path / "report.json").exists():
+                raise SettingsError("--out holds a trained model: give a new folder.")
             self.write(path, json.dumps({"format_version": FORMAT_VERSION, part: given}).encode())
         elif json.loads(path.read_bytes())[part] != given:
             raise SettingsError(

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import torch
 from accelerate import PartialState
+from accelerate.utils import gather_object
 from filelock import FileLock, Timeout
 
 from vidgist.stages.core.devices import choose_device
@@ -13,7 +14,7 @@ from vidgist.stages.core.errors import ModelError, SettingsError
 from vidgist.train.collapse import has_collapsed
 from vidgist.train.folder import RunFolder
 from vidgist.train.learner import Learner
-from vidgist.train.objectives.building import build
+from vidgist.train.objectives.building import build, settled
 from vidgist.train.picture import draw
 from vidgist.train.preparation import check_readable, prepare
 from vidgist.train.recipe import Recipe
@@ -30,11 +31,14 @@ def run(
         device = str(state.device) if state.device.type == "cuda" else device
     leads = bool(state.is_main_process)
     say = tell if leads else lambda line: None
+    if any(out.resolve().is_relative_to(phase.train) for phase in recipe.phases):
+        raise SettingsError("--out is inside a corpus's folder, where it would be read as data.")
+    recipe = settled(recipe)
     check_readable(recipe)
     folder = RunFolder(out)
     with _holding(folder, leads):
         if leads:
-            folder.claim("recipe", recipe.model_dump(mode="json", exclude_defaults=True))
+            folder.claim("recipe", recipe.digest())
         corpora = prepare(recipe, device)
         for corpus in corpora:
             for split, census in corpus.census.items():
@@ -46,6 +50,8 @@ def run(
         learner = Learner(build(recipe, corpora), recipe.training, state, torch.device(device))
         trainer = Trainer(recipe, corpora, learner, folder, say, writes=leads)
         history = trainer.history
+        if len(set(gather_object([history.position]))) > 1:
+            raise SettingsError("The processes found different runs: they must share --out.")
         if history.position:
             say(f"Going on after step {history.position} of {trainer.total_steps}.")
         trainer.run(steps)
@@ -64,7 +70,7 @@ def run(
             validations=history.validations,
         )
         if leads:
-            folder.write("report.json", report.model_dump_json(indent=1).encode())
+            folder.write("report.json", report.to_json().encode())
             folder.write("training.png", draw(history))
     state.wait_for_everyone()
     return report

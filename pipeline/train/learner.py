@@ -9,7 +9,7 @@ import torch
 from accelerate import PartialState
 from accelerate.utils import reduce
 
-from vidgist.stages.core.errors import ModelError
+from vidgist.stages.core.errors import ModelError, SettingsError
 from vidgist.train.objectives.base import Encoded, Objective, Tally
 from vidgist.train.optimizers import Optimizers
 from vidgist.train.recipe import Training
@@ -37,6 +37,8 @@ class Learner:
         self._state, self._device = state, device
         objective.model.to(device)
         self.optimizers = Optimizers(objective.model, objective.pretrained, training)
+        if not self.optimizers.weights:
+            raise SettingsError("The recipe freezes every layer, so there is nothing to train.")
         automatic = training.precision == "auto" and _has_bfloat16(device)
         self._mixed = automatic or training.precision == "bfloat16"
         if self._mixed and device.type == "cpu":  # Its fused attention is slow in 16 bits.
@@ -50,10 +52,10 @@ class Learner:
             (tally.objective / predictions).backward()  # type: ignore[no-untyped-call]
             sums += torch.stack([tally.loss.detach(), tally.correct])
         measure = self._mean(sums, predictions)
-        if not math.isfinite(measure.loss):
-            raise ModelError(f"The loss is not a number at step {step}: lower the learning rates.")
         if self._state.num_processes > 1:
             self._add_up_gradients()
+        gradients = [weight.grad for weight in self.optimizers.weights if weight.grad is not None]
+        _require_finite(measure.loss + float(torch.nn.utils.get_total_norm(gradients)))
         self.optimizers.step(step, total_steps)
         return measure
 
@@ -63,7 +65,9 @@ class Learner:
         sums = torch.zeros(2, device=self._device)
         for tally in self._tallies(batches, 0):
             sums += torch.stack([tally.loss, tally.correct])
-        return self._mean(sums, _predictions(batches))
+        measure = self._mean(sums, _predictions(batches))
+        _require_finite(measure.loss)
+        return measure
 
     def _tallies(self, batches: MicroBatches, step: int) -> Iterator[Tally]:
         state = self._state
@@ -88,6 +92,11 @@ class Learner:
             weight.grad = gradient.view_as(weight)
 
 
+def _require_finite(value: float) -> None:
+    if not math.isfinite(value):
+        raise ModelError("Training diverged: lower the learning rates, or set clip.")
+
+
 def _predictions(batches: MicroBatches) -> int:
     return sum(item.target_length for batch in batches for item in batch)
 
@@ -96,4 +105,4 @@ def _has_bfloat16(device: torch.device) -> bool:
     """In hardware: emulated, it is slower than float32."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())

@@ -34,7 +34,7 @@ class Optimizers:
                 )
                 self._parts.append((settings, muon))
             if rest := [weight for weight in own if weight not in by_muon]:
-                groups = [
+                groups: list[dict[str, Any]] = [
                     {"params": [weight for weight in rest if weight.dim() > 1]},
                     {"params": [weight for weight in rest if weight.dim() <= 1], "weight_decay": 0},
                 ]

@@ -1,15 +1,17 @@
 """Reads, checks and cleans each phase's corpus, once."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, groupby, islice
+from itertools import groupby, islice
 from pathlib import Path
 
 import numpy as np
 from filelock import FileLock
 
-from vidgist.cache import file_state, make_key, model_version
+from vidgist.cache import code_version, file_state, make_key, model_version
 from vidgist.corpora import BadRow, HeldOut, Pair, read_corpus
+from vidgist.corpora.splits import split_of_file
 from vidgist.files import replacing
 from vidgist.stages.core import progress
 from vidgist.stages.core.errors import InputError
@@ -18,6 +20,7 @@ from vidgist.train.census import Census
 from vidgist.train.cleaning import clean, cleaning_version
 from vidgist.train.examples import Example, Examples
 from vidgist.train.recipe import Phase, Recipe
+from vidgist.train.tasks import stretches
 
 VERSION = 1
 LONGEST_TEXT, LONGEST_SUMMARY = 100_000, 600
@@ -50,7 +53,8 @@ def prepare(recipe: Recipe, device: str) -> list[Corpus]:
 
 
 def _prepare_phase(phase: Phase, recipe: Recipe, device: str) -> Corpus:
-    held_out = [(each, s) for each in recipe.phases for s in ("valid", "test") if getattr(each, s)]
+    held_out = [(each, split) for each in recipe.phases for split in ("valid", "test")]
+    held_out = [(each, split) for each, split in held_out if _location(each, split)]
     rows = recipe.training.validation_rows
     train, census = _prepared(phase, "train", phase.limit, held_out, device)
     if phase.valid:
@@ -69,7 +73,14 @@ def _prepared(
     phase: Phase, split: str, limit: int | None, held_out: Sequence[tuple[Phase, str]], device: str
 ) -> tuple[Examples, Census]:
     sources = [_version(*source) for source in [(phase, split), *held_out]]
-    key = make_key(VERSION, sources, limit, phase.objective, cleaning_version(phase.cleaning))
+    key = make_key(
+        code_version("corpora"),
+        VERSION,
+        sources,
+        limit,
+        phase.objective,
+        cleaning_version(phase.cleaning),
+    )
     path = cache_folder("corpora") / f"{key}.jsonl"
     receipt = path.with_suffix(".json")
     with FileLock(path.with_suffix(".lock")):
@@ -88,30 +99,51 @@ def _prepared(
     return Examples.open(path), census
 
 
+def _location(phase: Phase, split: str) -> str | None:
+    """A corpus's own test split is kept out of training even if the recipe does not name it."""
+    location: str | None = getattr(phase, split)
+    if location or split != "test":
+        return location
+    with suppress(InputError):
+        if next(_rows(phase, phase.train, "test"), None):
+            return phase.train
+    return None
+
+
 def _read(phase: Phase, split: str) -> Iterator[Pair | BadRow]:
-    location = getattr(phase, split)
+    location = _location(phase, split) or phase.train
     # A file that is named for one split alone is that split, whatever it is called.
-    is_own_file = (
-        Path(location).is_file() and [phase.train, phase.valid, phase.test].count(location) == 1
+    is_whole = (
+        Path(location).is_file()
+        and getattr(phase, split)
+        and [phase.train, phase.valid, phase.test].count(location) == 1
+        and (split != "train" or split_of_file(Path(location).name))
     )
     try:
-        yield from read_corpus(
-            location,
-            format=phase.format,
-            split=None if is_own_file and split != "train" else split,
-            labelled=phase.objective == "summaries",
-            text_column=phase.text_column,
-            summary_column=phase.summary_column,
-        )
+        yield from _rows(phase, location, None if is_whole else split)
     except InputError as error:
         raise InputError(f"The {split} split of {phase.name}: {error}") from None
 
 
+def _rows(phase: Phase, location: str, split: str | None) -> Iterator[Pair | BadRow]:
+    return read_corpus(
+        location,
+        format=phase.format,
+        split=split,
+        labelled=phase.objective == "summaries",
+        text_column=phase.text_column,
+        summary_column=phase.summary_column,
+    )
+
+
 def _version(phase: Phase, split: str) -> object:
-    location = getattr(phase, split)
-    state = file_state(Path(location))[:3] if Path(location).is_file() else model_version(location)
-    columns = phase.text_column, phase.summary_column
-    return state, phase.format, split, *(columns if any(columns) else ())
+    location = getattr(phase, split) or phase.train
+    state = model_version(location)
+    if (path := Path(location)).is_file():
+        # How2's descriptions and WikiHow's split lists lie beside the file that is named.
+        beside = sorted(path.parent.glob("*.txt")) if path.suffix in (".txt", ".csv") else []
+        state = [file_state(each)[:3] for each in (path, *beside)]
+    return state, phase.format, split, phase.text_column, phase.summary_column
 
 
 def _held_out(sources: Sequence[tuple[Phase, str]]) -> dict[str, HeldOut]:
@@ -161,7 +193,8 @@ def _cleaned(
                 update(census.kept, limit)
 
     if phase.objective != "pyramid":
-        yield from (example for _, example in singles())
+        for _, example in singles():
+            yield from [example] if phase.objective == "summaries" else stretches([example])
         return
     for name, members in groupby(singles(), lambda single: single[0].group):
         while cluster := list(islice(members, _DOCUMENTS_A_CLUSTER)):
@@ -169,8 +202,7 @@ def _cleaned(
                 for pair, _ in cluster:
                     census.leave_out("in no group with the rows next to it", pair.id)
                 continue
-            documents = [example.sentences for _, example in cluster]
-            yield Example([*chain.from_iterable(documents)], [], [*map(len, documents)])
+            yield from stretches([example for _, example in cluster])
 
 
 def _take(pairs: Iterator[Pair]) -> list[Pair]:

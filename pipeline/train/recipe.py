@@ -1,5 +1,6 @@
 """What to train, on what, and in which order."""
 
+import hashlib
 import re
 import tomllib
 from pathlib import Path
@@ -125,7 +126,27 @@ class Recipe(Strict):
             raise ValueError("the first phase has nothing to replay")
         if self.model.kind == "seq2seq" and self.training.compact:
             raise ValueError("only a BertSum can be compact")
+        unread = [
+            *self.model.model_fields_set - {"kind", "pretrained"},
+            *self.decoding.model_fields_set,
+        ]
+        if self.model.kind == "seq2seq" and unread:
+            raise ValueError(f"{min(unread)} has no effect on a seq2seq model")
         return self
+
+    def digest(self) -> str:
+        """Of what a run must not change: not where its files lie, nor its use of memory."""
+        lasting = self.model_dump_json(
+            exclude={
+                "model": {"pretrained", "extractor"},
+                "decoding": True,
+                "start_from": True,
+                "training": {"micro_batch", "save_every"},
+                "phases": {"__all__": {"train", "valid", "test"}},
+            },
+            exclude_defaults=True,
+        )
+        return hashlib.sha256(f"{Path(self.model.pretrained).name} {lasting}".encode()).hexdigest()
 
     def overridden(self, start_from: str | None, limit: int | None) -> Self:
         phases = tuple(
@@ -193,7 +214,8 @@ def _located(recipe: Recipe, home: Path, data: Path | None) -> Recipe:
         )
         for phase in recipe.phases
     )
-    models = {key: _find(getattr(recipe.model, key), home) for key in ("pretrained", "extractor")}
+    named = recipe.model.model_fields_set & {"pretrained", "extractor"}
+    models = {key: _find(getattr(recipe.model, key), home) for key in named}
     return recipe.model_copy(
         update={
             "phases": phases,

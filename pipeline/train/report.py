@@ -23,6 +23,11 @@ class TrainingReport(BaseModel):
     """By phase and split."""
     validations: list[Validation]
 
+    def to_json(self) -> str:
+        """Without the places of rows, since a file can be named after someone."""
+        places = {"rows": {"__all__": {"__all__": {"first_places"}}}}
+        return self.model_dump_json(indent=1, exclude=places)
+
     def losses_by_phase(self) -> list[list[str]]:
         """A table, with its header: each corpus's loss after each phase shows what is forgotten."""
         return [

@@ -32,6 +32,7 @@ class Trainer:
     ) -> None:
         """Of several processes, only one `writes`."""
         self._training, self._corpora, self._learner = recipe.training, corpora, learner
+        self._recipe = recipe
         self._folder, self._tell, self._writes = folder, tell, writes
         self._legs = plan(recipe.phases, [len(each.train) for each in corpora], recipe.training)
         self.total_steps = self._legs[-1].last_step
@@ -46,7 +47,7 @@ class Trainer:
         pause = len(history.steps) + (most_steps or self.total_steps)
         if self._writes:
             logs = self._folder.path / "tensorboard"
-            self._log = SummaryWriter(logs, purge_step=history.position + 1)  # type: ignore[no-untyped-call]
+            self._log = SummaryWriter(logs, purge_step=history.position + 1)
         try:
             with progress.task("Training") as update:
                 for leg in self._legs:
@@ -90,13 +91,14 @@ class Trainer:
 
     def _fetch(self, corpus: int, row: int, chance: random.Random) -> Encoded[Any]:
         source = self._corpora[corpus]
-        example = pose(source.train[row], source.phase, chance, self._training.sentence_dropout)
+        example = pose(source.train[row], source.phase, self._recipe, chance, learning=True)
         return self._learner.objective.encode(example)
 
     def _validation_batches(self, corpus: Corpus) -> MicroBatches:
         chance = random.Random(0)
         examples = corpus.valid.sample(self._training.validation_rows)
-        items = [self._learner.objective.encode(pose(e, corpus.phase, chance)) for e in examples]
+        posed = (pose(e, corpus.phase, self._recipe, chance, learning=False) for e in examples)
+        items = list(map(self._learner.objective.encode, posed))
         runs = batching.alike(items, self._training.micro_batch)
         return [part for run in runs for part in batching.fitting(run, self._training)]
 

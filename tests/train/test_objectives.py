@@ -54,8 +54,14 @@ def test_bertsum_ext_finds_the_sentence_anywhere_in_a_long_text(extractor):
 def test_bertsum_abs_learns_to_name_the_subject(tmp_path, encoder, model):
     model = {"dropout": 0, "encoder_dropout": 0, **model}
     training = {"batch": 16, "micro_batch": 16, "save_every": 1000, "label_smoothing": 0}
+    training |= {"head": {"kind": "muon", "rate": 0.02}, "encoder": {"rate": 1e-3}}
+    rows = write_rows(tmp_path / "many.jsonl", pairs(600))
     recipe = write_recipe(
-        tmp_path, encoder, model=model, training=training, phases=[{"steps": 500}]
+        tmp_path,
+        encoder,
+        model=model,
+        training=training,
+        phases=[{"train": rows.name, "steps": 250}],
     )
     assert not vidgist.train(recipe, tmp_path / "out").collapsed
     written = generation.generate(in_torch(tmp_path / "out"), DOCUMENTS)
@@ -74,6 +80,29 @@ def test_bertsum_ext_abs_starts_from_the_extractive_encoder(tmp_path, encoder, e
     assert ours.equal(theirs)
     assert not ours.equal(
         load_file(encoder / "model.safetensors")[name.removeprefix("encoder.bert.")]
+    )
+
+
+def test_a_model_to_start_from_supplies_the_recipes_gaps_and_must_fit(tmp_path, encoder, extractor):
+    with pytest.raises(vidgist.SettingsError, match="heads = 2"):
+        recipe = write_recipe(tmp_path, encoder, "ext", model={"heads": 4})
+        vidgist.train(recipe, tmp_path / "out", start_from=extractor)
+    recipe.write_text(
+        'model.kind = "ext"\n[training]' + recipe.read_text().partition("[training]")[2]
+    )
+    vidgist.train(recipe, tmp_path / "out", start_from=extractor)
+    assert open_model(tmp_path / "out", "cpu").config.model.pooling == "mean"
+
+
+def test_an_hour_long_row_is_learned_whole(tmp_path, encoder):
+    rows = [{**row, "text": "Then stir it.\n" * 1600 + row["text"]} for row in pairs(2)]
+    phases = [{"train": write_rows(tmp_path / "long.jsonl", rows).name, "steps": 3}]
+    training = {"batch": 1, "validate_every": 1}
+    assert fell(
+        vidgist.train(
+            write_recipe(tmp_path, encoder, "ext", training=training, phases=phases),
+            tmp_path / "out",
+        )
     )
 
 
@@ -98,6 +127,11 @@ def test_a_compact_checkpoint_stores_no_embeddings_and_nearly_the_same_weights(t
     )
     whole, small = (checkpoint.load(tmp_path / name)[0].state_dict() for name in ("False", "True"))
     torch.testing.assert_close(small, whole, atol=2e-3, rtol=0)
+
+    config = tmp_path / "True" / "config.json"
+    config.write_text(config.read_text().replace('"base":', '"base":1'))
+    with pytest.raises(vidgist.ModelError, match="has changed since"):
+        checkpoint.load(config.parent)
 
 
 def test_matchsum_learns_to_prefer_the_better_summary(tmp_path, encoder, extractor):

@@ -141,3 +141,28 @@ def test_pairs_are_cleaned_as_transcripts_are_and_only_once(tmp_path, monkeypatc
 
     monkeypatch.setattr(preparation, "clean", None)
     assert prepare(tmp_path, phase, cleaning={}).train[0] == example
+
+
+def test_a_corpus_keeps_its_own_test_rows_out_unasked(tmp_path):
+    (tmp_path / "corpus").mkdir()
+    write_rows(tmp_path / "corpus" / "train.jsonl", pairs(10))
+    write_rows(tmp_path / "corpus" / "test.jsonl", pairs(3))
+    assert prepare(tmp_path, {"train": "corpus"}).census["train"].left_out == {
+        "also in a test split": 3
+    }
+
+
+def test_an_edited_description_file_is_read_again(tmp_path):
+    (tmp_path / "tran.tok.txt").write_text("a1 now we make tea .\na2 now we make jam .\n")
+    for word in ("old", "newer"):
+        (tmp_path / "desc.tok.txt").write_text(f"a1 {word} .\na2 {word} .\n")
+        assert word in prepare(tmp_path, {"train": "tran.tok.txt"}).train[0].summary[0]
+
+
+def test_a_long_unlabelled_text_is_used_whole_in_short_stretches(tmp_path):
+    lines = [f"Line {number} says stir it." for number in range(2000)]
+    rows = write_rows(tmp_path / "cv-talk.jsonl", [{"text": "\n".join(lines)}])
+    corpus = prepare(tmp_path, {"train": rows.name, "objective": "gap-sentences"})
+    parts = [e.sentences for split in (corpus.train, corpus.valid) for e in split.sample(1000)]
+    assert sorted(line for part in parts for line in part) == sorted(lines)
+    assert max(map(len, parts)) <= 70

@@ -142,3 +142,24 @@ def test_a_folder_with_other_files_is_left_alone(tmp_path, encoder):
     with pytest.raises(vidgist.SettingsError, match="holds other files"):
         vidgist.train(recipe, tmp_path)
     assert (tmp_path / "config.json").read_text() == "mine"
+
+
+def test_a_moved_run_goes_on_and_a_finished_model_is_never_overwritten(tmp_path, encoder):
+    before, after = tmp_path / "before", tmp_path / "after"
+    before.mkdir()
+    vidgist.train(write_recipe(before, encoder, "ext"), before / "out", steps=2)
+    before.rename(after)
+    recipe = write_recipe(after, encoder, "ext", training={"micro_batch": 2})
+    assert vidgist.train(recipe, after / "out").steps == 7
+    (after / "out" / "run" / "state.pt").unlink()
+    with pytest.raises(vidgist.SettingsError, match="holds a trained model"):
+        vidgist.train(recipe, after / "out")
+
+
+def test_the_model_folder_does_not_name_the_users_files(tmp_path, encoder):
+    rows = write_rows(tmp_path / "Maria Lopez.jsonl", [*pairs(9), {"text": "No summary."}])
+    vidgist.train(
+        write_recipe(tmp_path, encoder, "ext", phases=[{"train": rows.name}]), tmp_path / "out"
+    )
+    files = [file for file in (tmp_path / "out").rglob("*") if file.is_file()]
+    assert [file.name for file in files if b"Lopez" in file.read_bytes()] == []

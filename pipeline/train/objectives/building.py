@@ -8,13 +8,14 @@ import torch
 
 from vidgist.stages.core.errors import SettingsError
 from vidgist.stages.networks.bertsum import checkpoint
+from vidgist.stages.networks.bertsum.config import Config
 from vidgist.stages.networks.bertsum.inputs import Reader
-from vidgist.stages.summarize.bertsum.folders import locate
+from vidgist.stages.summarize.bertsum.folders import kind_of, locate
 from vidgist.train.objectives.abstractive import Abstractive, common_tokens
 from vidgist.train.objectives.base import BertSumObjective, Objective
 from vidgist.train.objectives.extractive import Extractive
 from vidgist.train.objectives.matching import Matching
-from vidgist.train.objectives.seq2seq import Seq2Seq
+from vidgist.train.objectives.seq2seq import Seq2Seq, require_seq2seq
 from vidgist.train.preparation import Corpus
 from vidgist.train.recipe import Recipe
 
@@ -24,6 +25,43 @@ _CLASSES: dict[str, type[BertSumObjective[Any]]] = {
     "matchsum": Matching,
 }
 _VOCABULARY_ROWS = 100_000
+_FREE = {
+    "pretrained",
+    "extractor",
+    "dropout",
+    "encoder_dropout",
+    "frozen_layers",
+    "window",
+    "skipped_words",
+}
+"""What may change between a model and one that starts from it."""
+
+
+def settled(recipe: Recipe) -> Recipe:
+    """With what it leaves unsaid taken from `start_from`, and its models checked."""
+    if recipe.model.kind == "seq2seq":
+        require_seq2seq(recipe.start_from or recipe.model.pretrained)
+        return recipe
+    if recipe.start_from:
+        recipe = _inheriting(recipe, Config.read(locate(recipe.start_from)))
+    if recipe.model.kind == "matchsum" and kind_of(recipe.model.extractor) != "ext":
+        raise SettingsError("The recipe's extractor is not a BertSumExt checkpoint.")
+    checkpoint.configure(recipe.model, recipe.decoding)
+    return recipe
+
+
+def _inheriting(recipe: Recipe, earlier: Config) -> Recipe:
+    said = recipe.model.model_dump(exclude_unset=True)
+    if earlier.model.kind != recipe.model.kind:
+        encoder = earlier.model.model_dump(include={"pretrained", "encoder_layers", "window"})
+        return recipe.model_copy(update={"model": recipe.model.model_copy(update=encoder | said)})
+    for name in sorted(said.keys() - _FREE):
+        if said[name] != (known := getattr(earlier.model, name)):
+            raise SettingsError(f"The model to start from has {name} = {known}, unlike the recipe.")
+    decoding = earlier.decoding.model_copy(update=recipe.decoding.model_dump(exclude_unset=True))
+    return recipe.model_copy(
+        update={"model": earlier.model.model_copy(update=said), "decoding": decoding}
+    )
 
 
 def build(recipe: Recipe, corpora: Sequence[Corpus]) -> Objective[Any]:

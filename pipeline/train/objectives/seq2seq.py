@@ -26,12 +26,15 @@ _MASKS = ("<mask_1>", "<sent-mask>", "<mask>", "<extra_id_0>", "[MASK]")
 _BETWEEN_DOCUMENTS = "\ue001"
 
 
+def require_seq2seq(name: str) -> None:
+    if not seq2seq.is_seq2seq(name):
+        raise SettingsError(f"{name} is not an encoder-decoder.")
+
+
 class Seq2Seq(Objective[Content]):
     model: Any
 
     def __init__(self, name: str, training: Training) -> None:
-        if not seq2seq.is_seq2seq(name):
-            raise SettingsError(f"{name} is not an encoder-decoder.")
         self._writer, self._training = seq2seq.load(name, "cpu"), training
         # The loaded network is shared with whatever else this process summarizes.
         self.model = deepcopy(self._writer.network)

@@ -1,5 +1,6 @@
 """Builds a network from a hub encoder, and saves and loads it."""
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +54,7 @@ def configure(model: Architecture, decoding: Decoding) -> tuple[Config, Tokenize
     if settings.is_encoder_decoder or None in ids:
         raise SettingsError(f"{model.pretrained} is not a BERT-like encoder.")
     # RoBERTa's positions start after its padding token.
-    longest = settings.max_position_embeddings - (ids[0] + 1 if ids[0] else 0)
+    longest = settings.max_position_embeddings - (2 if ids[0] == 1 else 0)
     if model.window > longest:
         raise SettingsError(f"The window of {model.pretrained} is at most {longest} tokens.")
     if (model.encoder_layers or 0) > settings.num_hidden_layers:
@@ -77,6 +78,7 @@ def save(model: Model, config: Config, tokenizer: Tokenizer, folder: Path) -> No
     weights = {name: weight.detach().cpu() for name, weight in model.named_parameters()}
     if config.compact:
         start = _pretrained(config)
+        config = config.model_copy(update={"base": _checksum(start)})
         trained = [name for name, weight in model.named_parameters() if weight.requires_grad]
         weights = _quantized({name: weights[name] - start.get(name, 0) for name in trained})
     folder.mkdir(parents=True, exist_ok=True)
@@ -96,6 +98,8 @@ def load(folder: Path) -> tuple[Model, Config]:
         raise ModelError(f"The weights in {folder} are damaged.") from None
     if config.compact:
         start = _pretrained(config)
+        if not math.isclose(_checksum(start), config.base or 0, rel_tol=1e-7):
+            raise ModelError(f"{config.model.pretrained} has changed since {folder} was trained.")
         weights = start | {
             name: change + start.get(name, 0) for name, change in _widened(weights).items()
         }
@@ -120,6 +124,12 @@ def _pretrained(config: Config) -> dict[str, Tensor]:
         table = bert.get_input_embeddings().weight.detach()
         weights["words.weight"] = table[list(config.output_tokens or range(len(table)))]
     return weights
+
+
+def _checksum(weights: dict[str, Tensor]) -> float:
+    # A pooler that the hub's file lacks is made up at random.
+    used = (w for name, w in weights.items() if "pooler" not in name and w.is_floating_point())
+    return sum(float(weight.abs().sum(dtype=torch.float64)) for weight in used)
 
 
 def _quantized(weights: dict[str, Tensor]) -> dict[str, Tensor]:

@@ -116,6 +116,8 @@ class Config(Strict):
     output_tokens: tuple[int, ...] | None = None
     compact: bool = False
     """The weights are 8-bit differences from the pretrained encoder."""
+    base: float | None = None
+    """A checksum of that encoder's weights."""
 
     @classmethod
     def read(cls, folder: Path) -> Self:

@@ -5,11 +5,15 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.utils.checkpoint import checkpoint
 from transformers import AutoConfig, AutoModel
 
 from vidgist.stages.networks.bertsum.config import Config
 from vidgist.stages.networks.bertsum.inputs import FREQUENCIES, PLACES
 from vidgist.stages.networks.bertsum.layers import narrowed
+
+_TOKENS_KEPT = 8192
+"""With more, in documents of several windows, activations are computed again instead of kept."""
 
 
 class Encoder(nn.Module):
@@ -47,12 +51,13 @@ class Encoder(nn.Module):
         frequencies: Tensor,
     ) -> Tensor:
         """(documents, tokens, width). `order` finds each document's tokens among the windows."""
-        if self.segments is None:
-            read = self.bert(input_ids=tokens, token_type_ids=segments, attention_mask=present)
+        if self.training and len(tokens) > len(order) and tokens.numel() > _TOKENS_KEPT:
+            rows = max(_TOKENS_KEPT // 4 // tokens.shape[1], 1)
+            parts = zip(tokens.split(rows), segments.split(rows), present.split(rows), strict=True)  # type: ignore[no-untyped-call]
+            read = torch.cat([checkpoint(self._read, *part, use_reentrant=False) for part in parts])
         else:
-            embedded = self.embeddings(tokens) + self.segments(segments)
-            read = self.bert(inputs_embeds=embedded, attention_mask=present)
-        hidden = nn.functional.embedding(order, read.last_hidden_state.flatten(0, 1))
+            read = self._read(tokens, segments, present)
+        hidden = nn.functional.embedding(order, read.flatten(0, 1))
         if self.places is None or self.frequencies is None:
             return hidden
         table = (self.places.weight[:, None] + self.frequencies.weight).flatten(0, 1)
@@ -61,6 +66,14 @@ class Encoder(nn.Module):
         chosen = ((places * FREQUENCIES + frequencies)[..., None] == kinds).to(hidden.dtype)
         scale, shift = table.chunk(2, dim=-1)
         return torch.addcmul(chosen @ shift, hidden, chosen @ (1 + scale))
+
+    def _read(self, tokens: Tensor, segments: Tensor, present: Tensor) -> Tensor:
+        if self.segments is None:
+            given = {"input_ids": tokens, "token_type_ids": segments}
+        else:
+            given = {"inputs_embeds": self.embeddings(tokens) + self.segments(segments)}
+        hidden: Tensor = self.bert(**given, attention_mask=present).last_hidden_state
+        return hidden
 
 
 def _zeros(rows: int, width: int) -> nn.Embedding:

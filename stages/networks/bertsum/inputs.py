@@ -111,28 +111,34 @@ class Reader:
         for first, last in pairwise(np.unique(np.searchsorted(whole.bounds, cuts)).tolist()):
             bounds = whole.bounds[first : last + 1]
             tokens = whole.tokens[bounds[0] : bounds[-1]]
-            yield Document(tokens, bounds - bounds[0], first, whole.sentence_count - last)
+            after = whole.after + whole.sentence_count - last
+            yield Document(tokens, bounds - bounds[0], whole.before + first, after)
 
     def encoder_inputs(self, documents: Sequence[Document], step: int = 1) -> Arrays:
         """A row for each window, then a row for each document. Lengths are multiples of `step`."""
         window = self.config.model.window
-        cuts = [list(pairwise(document.cuts(window))) for document in documents]
-        sentences = [document.sentence_of_token for document in documents]
+        # By blocks, so that a document reads the same whole as it does a block at a time.
+        blocks = [block for document in documents for block in self.blocks(document)]
+        cuts = [list(pairwise(block.cuts(window))) for block in blocks]
+        sentences = [block.sentence_of_token for block in blocks]
+        ends = np.cumsum([len(document.tokens) for document in documents])
 
         def by_window(values: Sequence[Integers], fill: int = 0) -> Integers:
             rows = [row[a:b] for row, spans in zip(values, cuts, strict=True) for a, b in spans]
             return padded(rows, fill, step)[:, :window]
 
+        def by_document(values: Sequence[Integers]) -> Integers:
+            return padded(np.split(np.concatenate(values), ends[:-1]), 0, step)
+
         present = by_window([np.ones_like(row) for row in sentences])
-        ends = np.cumsum([len(row) for row in sentences])
-        places, frequencies = zip(*map(_hints, documents, sentences), strict=True)
+        places, frequencies = zip(*map(_hints, blocks, sentences), strict=True)
         return {
-            "tokens": by_window([each.tokens for each in documents], self.config.specials.pad),
+            "tokens": by_window([block.tokens for block in blocks], self.config.specials.pad),
             "segments": by_window([row % 2 for row in sentences]),
             "present": present,
-            "order": padded(np.split(np.flatnonzero(present), ends[:-1]), 0, step),
-            "places": padded(places, 0, step),
-            "frequencies": padded(frequencies, 0, step),
+            "order": by_document([np.flatnonzero(present)]),
+            "places": by_document(places),
+            "frequencies": by_document(frequencies),
         }
 
     def sentence_inputs(self, documents: Sequence[Document], step: int = 1) -> Arrays:
@@ -143,11 +149,12 @@ class Reader:
         positions = padded(numbers, -1, max(step // 4, 1))
         pooling = np.zeros((*positions.shape, inputs["order"].shape[1]), np.float32)
         for weights, document in zip(pooling, documents, strict=True):
+            owners = document.sentence_of_token
+            places = np.arange(len(owners))
             if self.config.model.pooling == "cls":
-                weights[np.arange(document.sentence_count), document.bounds[:-1]] = 1
-            else:
-                owners = document.sentence_of_token
-                weights[owners, np.arange(len(owners))] = 1 / np.diff(document.bounds)[owners]
+                # A sentence that fills several windows has the first token of each.
+                places = np.union1d(document.bounds, document.cuts(self.config.model.window))[:-1]
+            weights[owners[places], places] = 1 / np.bincount(owners[places])[owners[places]]
         return {**inputs, "pooling": pooling, "positions": positions}
 
     def text_inputs(self, documents: Sequence[Document], step: int = 1) -> Arrays:
