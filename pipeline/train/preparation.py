@@ -58,7 +58,7 @@ def _prepare_phase(phase: Phase, recipe: Recipe, device: str) -> Corpus:
     rows = recipe.training.validation_rows
     train, census = _prepared(phase, "train", phase.limit, held_out, device)
     if phase.valid:
-        valid, valid_census = _prepared(phase, "valid", rows, [], device)
+        valid, valid_census = _prepared(phase, "valid", min(rows, phase.limit or rows), [], device)
         return Corpus(phase, train, valid, {"train": census, "valid": valid_census})
     if len(train) < 2:
         raise InputError(f"The phase {phase.name} needs at least two usable rows.")
@@ -86,9 +86,9 @@ def _prepared(
     with FileLock(path.with_suffix(".lock")):
         if not (receipt.exists() and path.exists()):
             census = Census()
-            pairs = _usable(_read(phase, split), _held_out(held_out), census)
+            pairs = islice(_usable(_read(phase, split), _held_out(held_out), census), limit)
             with replacing(path, private=True) as file:
-                for example in islice(_cleaned(pairs, phase, limit, census, device), limit):
+                for example in _cleaned(pairs, phase, limit, census, device):
                     example.write(file)
                     census.kept += 1
             with replacing(receipt, private=True) as file:
