@@ -11,6 +11,7 @@ from vidgist.stages.core.transcript import Reason, Sentence, Transcript
 from vidgist.stages.tagging.labels import Role
 from vidgist.stages.tagging.tagger import Tags
 from vidgist.stages.trim import clauses
+from vidgist.stages.trim.sponsors import framed_reads
 
 _SURE_AT_EDGE = 0.5
 """The mean chance of having no subject matter that a passage needs at the start or the end."""
@@ -43,6 +44,7 @@ def mark_passages(transcript: Transcript, tags: Tags) -> Transcript:
     stops = [starts[-1], *(cut for cut in _stops(placed[solid[-1] :]) if cut > first)]
     last = min(stops, key=lambda cut: worth[cut])
     is_aside = _asides(means)
+    sponsored = {number for read in framed_reads(transcript.sentences) for number in read}
 
     sentences: list[Sentence] = []
     for number, (start, sentence) in enumerate(placed):
@@ -53,6 +55,8 @@ def mark_passages(transcript: Transcript, tags: Tags) -> Transcript:
             reason = sentence.removed
             if (low, high) != inside:
                 reason = _edge_reason(chances[low:high], "intro" if high <= first else "outro")
+            elif number in sponsored:
+                reason = "sponsor"
             elif is_aside[number]:
                 reason = _inside_reason(chances[low:high], sentence)
             words = sentence.words[low - start : high - start]

@@ -89,3 +89,13 @@ def test_greeting_sponsor_and_sign_off_go_with_their_reasons():
 )
 def test_content_stays(text):
     assert removed(cleaned(text)) == []
+
+
+@pytest.mark.parametrize(
+    ("ending", "cut"),
+    [("Try it at groutmaster.com/free.", 3), ("The colour chart is at tiles.com.", 0)],
+)
+def test_a_sponsor_read_runs_from_its_opening_to_the_sponsors_link(ending, cut):
+    read = ["This episode is brought to you by Groutmaster.", "Old grout cracks in winter.", ending]
+    (result,) = trim([tagged("Mix the grout in a bucket.", *read, "Wipe the tiles with a sponge.")])
+    assert removed(result) == [("sponsor", text) for text in read[:cut]]
