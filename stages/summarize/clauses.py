@@ -21,6 +21,7 @@ _AFTERTHOUGHT = re.compile(
     r"| (?=(?:in|with) this (?:free|how-?to)\b|with (?:\w+ )?(?:tips|help|advice) from\b"
     r"|from (?:an?|our) (?:expert|professional)\b)"
 )
+_APPOSITION = re.compile(r", (?=an?(?: [^, ]+){4})")
 _MORE_TOPICS = re.compile(
     r",? (?:including|such as|as well as|along with|specifically|particularly|focusing|covering"
     r"|emphasizing the|highlighting the"
@@ -44,7 +45,8 @@ _SHORTEST_TOPIC = 7
 
 def early_ends(sentence: str) -> list[int]:
     """The places at which the sentence would still stand if it stopped there."""
-    ends = (cut.start() for cut in _AFTERTHOUGHT.finditer(sentence))
+    marks = (_AFTERTHOUGHT, _APPOSITION) if names_topics(sentence) else (_AFTERTHOUGHT,)
+    ends = sorted({cut.start() for mark in marks for cut in mark.finditer(sentence)})
     return [end for end in ends if not _SUBORDINATE.fullmatch(sentence[:end])]
 
 

@@ -23,7 +23,7 @@ _OPENING_WORDS = 90
 _OPENING_SENTENCES = 12
 _MOST_TOPICS = 10
 _MOST_GISTS = 6
-_MAIN_TOPICS = 5
+_MAIN_TOPICS = 4
 _KEYPHRASES = 4
 _INSTRUCTION = "You summarize transcripts accurately, using only what they say."
 _TASK = (
@@ -89,9 +89,13 @@ def _with_subject(sentence: str, subject: str) -> str:
 
 
 def checked_overview(
-    reply: str, draft: Draft, checker: Checker, topics: Sequence[str] = ()
+    reply: str,
+    draft: Draft,
+    checker: Checker,
+    topics: Sequence[str] = (),
+    notes: Mapping[Pick, Point] | None = None,
 ) -> list[Point]:
-    """What the transcript supports of `reply`, made up with chapter topics or with quotations.
+    """What the transcript supports of `reply`, made up from the chapters or with quotations.
 
     `topics` has each chapter's written title as it is spelled inside a sentence, or "".
     """
@@ -102,8 +106,11 @@ def checked_overview(
         if has_subject:
             kept.append(replace(listed, text=f"Other topics include {listed.text}."))
         else:
-            verb = wording.conjugated(draft.subject, "cover")
-            kept.insert(0, replace(listed, text=f"{draft.subject} {verb} {listed.text}."))
+            kept.insert(0, replace(listed, text=f"The main topics are {listed.text}."))
+    # A summary of a set length gets its gists later, in time order.
+    for gist in _main_gists(draft, notes or {}) if not draft.words else ():
+        if len(kept) < 2 and not wording.restates(gist.text, [point.text for point in kept]):
+            kept.append(gist)
     if len(kept) < (1 if draft.words else 2):
         listed_points = [pick.candidate for pick in draft.lists]
         spare = [c for c in best(draft.candidates, 3, besides=listed_points) if c.clear]
@@ -112,6 +119,17 @@ def checked_overview(
             if not kept or (len(kept) < 2 and not wording.restates(candidate.passage.text, said)):
                 kept.append(candidate.passage.as_point())
     return kept[:1] + [_as_they(point, before, draft.subject) for before, point in pairwise(kept)]
+
+
+def _main_gists(draft: Draft, notes: Mapping[Pick, Point]) -> list[Point]:
+    """The written ones, from the chapter that matters most."""
+    gists = [(pick, note) for pick, note in notes.items() if pick.kind is Kind.GIST]
+    return [
+        note
+        for index in draft.main_sections()
+        for pick, note in gists
+        if not note.quoted and draft.section_of(pick) is draft.sections[index]
+    ]
 
 
 def _as_they(point: Point, before: Point, subject: str) -> Point:
@@ -133,4 +151,5 @@ def _list_topics(draft: Draft, topics: Sequence[str], written: Sequence[Point]) 
         return None
     *others, last = (topics[index] for index in main)
     start, end = draft.sections[main[0]].chapter.start, draft.sections[main[-1]].chapter.end
-    return Point(f"{'; '.join(others)}; and {last}", start, end)
+    mark = ";" if "," in "".join((*others, last)) else ","
+    return Point(f"{f'{mark} '.join(others)}{mark * (len(others) > 1)} and {last}", start, end)

@@ -38,7 +38,7 @@ def write(drafts: Sequence[Draft], writer: Writer, entailment: Entailment | None
         for draft, titled, written in zip(drafts, chapters, notes, strict=True)
     ]
     replies = writer.reply(requests, "Writing the overview")
-    overviews = list(map(checked_overview, replies, drafts, checkers, topics))
+    overviews = list(map(checked_overview, replies, drafts, checkers, topics, notes))
 
     def summaries() -> list[Summary]:
         return [d.summary(overviews[i], notes[i].get, chapters[i]) for i, d in enumerate(drafts)]

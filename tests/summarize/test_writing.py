@@ -98,7 +98,9 @@ def test_chapters_get_a_title_and_a_gist_and_make_up_an_overview_that_fails():
     assert first.title == "Flour"
     assert first.sentences[0].text == "The speaker discusses flour, yeast, dough and gluten."
     assert first.start <= first.sentences[0].start < first.end
-    assert summary.sentences[0].text == "The speaker covers flour; and honey."
+    topics, gist = summary.sentences
+    assert topics.text == "The main topics are flour and honey."
+    assert gist in [chapter.sentences[0] for chapter in summary.chapters]
 
 
 def test_a_title_that_fails_is_taken_from_the_gist():
