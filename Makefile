@@ -26,6 +26,8 @@ bench: install .venv/extra-bench
 	@test -n "$(DATA)" || { echo "Name the data folder: make bench DATA=..." >&2; exit 2; }
 	$(BIN)/python benchmarks/transcribe.py $(DATA)/audio_librispeech --model base small
 	$(BIN)/python benchmarks/cleaning.py $(DATA) --bert
+	$(BIN)/python benchmarks/training.py $(DATA)
+	$(BIN)/python benchmarks/beam.py $(DATA)/how2/test.jsonl.gz
 
 clean:
 	rm -rf .venv build dist *.egg-info
