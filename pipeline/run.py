@@ -76,11 +76,13 @@ class Pipeline:
         self._summarizer = settings.summarizer or summarize.DEFAULT_SUMMARIZER
         if not settings.server:
             summarize.check_summarizer(self._summarizer)
+        self._selector = settings.selector or summarize.DEFAULT_SELECTOR
+        summarize.check_selector(self._selector)
+        models = model_version(self._summarizer), model_version(self._selector)
         shape = settings.points, settings.words, settings.check, settings.server
         self._summarize: Step[tuple[Transcript, str], Summary] = Step(
             "summarize",
-            with_summary
-            and (_code("summarize", "tagging"), model_version(self._summarizer), shape),
+            with_summary and (_code("summarize", "tagging"), models, shape),
             Summary,
             self._write,
         )
@@ -213,6 +215,7 @@ class Pipeline:
             summaries = summarize.summarize(
                 list(group.values()),
                 summarizer=self._summarizer,
+                selector=self._selector,
                 device=self._settings.device,
                 points=self._settings.points,
                 words=self._settings.words,

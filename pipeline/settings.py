@@ -32,7 +32,7 @@ _Question = Annotated[
 _File = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 
 _MASKS = ("mask_everyone", "mask_terms", "mask_organizations", "mask_places", "spacy_pipeline")
-_MODELS = ("summarizer", "asr_model", "spacy_pipeline")
+_MODELS = ("summarizer", "selector", "asr_model", "spacy_pipeline")
 _FLAG_SPELLINGS = {"keep_name": "keep_names", "mask_term": "mask_terms"}
 
 
@@ -62,6 +62,7 @@ class Settings(BaseModel):
     names_file: _File | None = None
 
     summarizer: _Text | None = None
+    selector: _Text | None = None
     points: Annotated[StrictInt, Field(ge=0)] | None = None
     words: Annotated[StrictInt, Field(ge=1)] | None = None
     query: _Question | None = Field(default=None, repr=False)

@@ -24,6 +24,11 @@ _OPTIONS = {
         "--summarizer NAME_OR_PATH",
         f"One of {', '.join(SUMMARIZERS)}, a hub model or a folder. Default: {DEFAULT_SUMMARIZER}.",
     ),
+    "selector": _option(
+        str,
+        "--selector NAME_OR_PATH",
+        "What chooses the sentences for a writer: bertsum-ext (the default), textrank or a folder.",
+    ),
     "points": _option(int, "--points N", "How many key points. Default: by the length."),
     "words": _option(int, "--words N", "A summary of about this many words, with no lists."),
     "query": _option(str, "--query TEXT", "Answer this question instead."),

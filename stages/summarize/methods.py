@@ -12,7 +12,6 @@ from vidgist.stages.summarize.request import Writer
 from vidgist.stages.summarize.rewriting import rewrite_drafts
 from vidgist.stages.summarize.selection import Candidate, excerpt
 
-_SELECTOR = "bertsum-ext"
 _VERY_SHORT = 60
 """A transcript of no more words is its own summary."""
 _SEQ2SEQ_WORDS = 650
@@ -30,6 +29,8 @@ class Method:
     words: int | None
     checked: bool
     server: str | None
+    selector: str = "bertsum-ext"
+    """What scores the sentences for a chat model or an encoder-decoder."""
 
     def summarize(self, transcripts: Sequence[Transcript]) -> list[Summary]:
         places = [i for i, transcript in enumerate(transcripts) if self._has_work(transcript)]
@@ -119,7 +120,9 @@ class Method:
         return rewrite_drafts(drafts, overviews, rewrite, self._entailment())
 
     def _selected(self, transcripts: Sequence[Transcript], *, for_writer: bool) -> list[Draft]:
-        scores = bertsum.score_sentences(_documents(transcripts), _SELECTOR, self.device)
+        if self.selector == "textrank":
+            return [self._draft(transcript, for_writer=for_writer) for transcript in transcripts]
+        scores = bertsum.score_sentences(_documents(transcripts), self.selector, self.device)
         return [
             self._draft(transcript, salience.tolist(), for_writer=for_writer)
             for transcript, salience in zip(transcripts, scores, strict=True)

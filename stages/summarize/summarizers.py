@@ -11,6 +11,7 @@ from vidgist.stages.summarize import bertsum
 _WRITERS = {"smollm2": "HuggingFaceTB/SmolLM2-1.7B-Instruct"}
 
 DEFAULT_SUMMARIZER = "smollm2"
+DEFAULT_SELECTOR = "bertsum-ext"
 SUMMARIZERS = (*_WRITERS, "bertsum-ext", "bertsum-abs", "matchsum", "textrank")
 
 
@@ -25,10 +26,19 @@ def check_summarizer(name: str) -> None:
         )
 
 
+def check_selector(name: str) -> None:
+    if name != "textrank" and bertsum.kind_of(name) != "ext":
+        raise SettingsError(
+            f"Unknown selector {name!r}: choose bertsum-ext or textrank, or give the folder of a "
+            "BertSumExt checkpoint."
+        )
+
+
 def summarize(
     transcripts: Sequence[Transcript],
     *,
     summarizer: str = DEFAULT_SUMMARIZER,
+    selector: str = DEFAULT_SELECTOR,
     device: str = "auto",
     points: int | None = None,
     words: int | None = None,
@@ -40,6 +50,7 @@ def summarize(
 
     `points` is how many key points to give. With `words` the summary is one text of about that
     length. With `server`, an address, `summarizer` is the name of a model there.
+    `selector` chooses what a chat model or an encoder-decoder reads.
     """
     from vidgist.stages.summarize.methods import Method
 
@@ -48,10 +59,10 @@ def summarize(
     if words is not None and words < 1:
         raise SettingsError(f"A summary must have at least one word, not {words}.")
     if server:
-        method = Method(summarizer, None, device, points, words, checked, server)
+        method = Method(summarizer, None, device, points, words, checked, server, selector)
     else:
         check_summarizer(summarizer)
         kind = "textrank" if summarizer == "textrank" else bertsum.kind_of(summarizer)
         model = _WRITERS.get(summarizer, summarizer)
-        method = Method(model, kind, device, points, words, checked, server)
+        method = Method(model, kind, device, points, words, checked, server, selector)
     return method.answer(transcripts, query) if query else method.summarize(transcripts)

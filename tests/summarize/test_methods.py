@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from summary_samples import PUNCTURE, talk_about, timed, topic_of
 
+import vidgist
 from vidgist.stages.summarize import bertsum, chat, judge, summarize
 from vidgist.stages.summarize.search import NOT_COVERED
 
@@ -72,3 +73,26 @@ def test_each_transcript_gets_its_own_answer_or_a_refusal():
     refusal, answer = summarize(transcripts, summarizer="textrank", query=query)
     assert (refusal.text, refusal.sentences) == (NOT_COVERED, ())
     assert LINES[5] in answer.text
+
+
+@pytest.mark.parametrize(("selector", "used"), [(None, ["bertsum-ext"]), ("textrank", [])])
+def test_a_writer_can_do_without_bertsums_weights(selector, used, monkeypatch):
+    class Silent:
+        def reply(self, requests, label):
+            return [""] * len(requests)
+
+    def score_sentences(documents, model, device):
+        asked.append(model)
+        return [np.full(len(sentences), 0.5) for sentences in documents]
+
+    asked = []
+    monkeypatch.setattr(bertsum, "score_sentences", score_sentences)
+    monkeypatch.setattr(chat, "Chat", lambda *_: Silent(), raising=False)
+    settings = vidgist.Settings(selector=selector, check=False)
+    assert vidgist.summarize(text=PUNCTURE, settings=settings).summary.points
+    assert asked == used
+
+
+def test_a_selector_must_score_sentences():
+    with pytest.raises(vidgist.SettingsError, match="Unknown selector 'bertsum-abs'"):
+        vidgist.summarize(text=PUNCTURE, settings=vidgist.Settings(selector="bertsum-abs"))
