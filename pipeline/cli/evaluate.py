@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from vidgist.settings import Settings
 
 _SHARED = (
-    *("summarizer", "words", "points", "server", "check", "trim", "anonymize"),
+    *("summarizer", "selector", "words", "points", "server", "check", "trim", "anonymize"),
     *("mask_everyone", "keep_names", "device", "cache", "config"),
 )
 _PLACES_SHOWN = 3
