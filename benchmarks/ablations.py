@@ -63,7 +63,7 @@ class Lab:
         folder = self.out / name
         table = load_recipe("bertsum-abs", self.data).model_dump(exclude_unset=True)
         table["model"] |= {**SMALL, "vocabulary": 4096}
-        table["decoding"]["samples"] = 0
+        table["decoding"] |= {"samples": 0, "min_tokens": 12}
         table["training"] |= {"batch": BATCH, "micro_batch": 16, "validation_rows": 100}
         table["training"] |= {"validate_every": 1000, "save_every": 100, **training}
         table["training"]["encoder"]["warmup"] = table["training"]["head"]["warmup"] = 10
@@ -82,7 +82,9 @@ class Lab:
         """Each system after the first also gets its lead over the first."""
         references = [pair.summary for pair in self.test]
         scores = {name: score(texts, references) for name, texts in predictions.items()}
-        print(f"\n| | {' | '.join(METRICS.values())} | Holds an introduction |\n" + "|---" * 5)
+        print(
+            f"\n| | {' | '.join(METRICS.values())} | Holds an introduction |\n" + "|---" * 5 + "|"
+        )
         first, *others = scores
         for name, own in scores.items():
             cells = " | ".join(f"{own.values[metric]:.1f}" for metric in METRICS)

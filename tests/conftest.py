@@ -1,10 +1,15 @@
 """Every test starts with an empty result cache of its own. Prepared models are shared."""
 
+import signal
+
 import pytest
 
 from vidgist.stages.core.folders import cache_folder
 
 MODELS = cache_folder("models")
+
+# A shell's background job ignores Ctrl-C, and the programs that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def _use_new_cache(tmp_path_factory, monkeypatch):

@@ -51,7 +51,13 @@ def make_digest(
     query = settings.query and masker.mask_query(settings.query)
     writer = None
     if settings.summarizer not in (None, "textrank"):
-        writer = Writer(settings.summarizer or "", settings.device, settings.check, settings.server)
+        writer = Writer(
+            settings.summarizer or "",
+            settings.device,
+            settings.check,
+            settings.server,
+            settings.selector,
+        )
     with progress.task("Comparing the videos"):
         summary = summarize_jointly(
             [result.transcript for result in results],

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from vidgist.stages.core.transcript import Point, Sentence, Transcript, spread_words
-from vidgist.stages.summarize import SUMMARIZERS, bertsum, seq2seq, summarize
+from vidgist.stages.summarize import DEFAULT_SELECTOR, SUMMARIZERS, bertsum, seq2seq, summarize
 from vidgist.stages.summarize.digest.bags import Recordings
 from vidgist.stages.summarize.digest.cluster_rouge import Place
 from vidgist.stages.summarize.digest.primera import fill_windows, separator_id
@@ -27,6 +27,7 @@ class Writer:
     device: str = "auto"
     checked: bool = True
     server: str | None = None
+    selector: str | None = None
 
     def reads_documents(self) -> bool:
         """Whether it is PRIMERA or another LED, which takes all the documents at once."""
@@ -41,6 +42,7 @@ class Writer:
         (summary,) = summarize(
             [_as_one(recordings, places)],
             summarizer=self.summarizer,
+            selector=self.selector or DEFAULT_SELECTOR,
             device=self.device,
             words=words,
             checked=self.checked,
