@@ -15,7 +15,7 @@ def train(
         str,
         Argument(
             metavar="RECIPE",
-            help="A TOML file, or a built-in name such as quick, bertsum-abs, bertsum-ext or paper.",
+            help="A TOML file, or a built-in name such as quick, bertsum-abs or paper.",
         ),
     ],
     out: Annotated[str, Option(metavar="DIR", help="The model goes here. Run again to resume.")],

@@ -38,6 +38,8 @@ _CONTEXT_WORDS = 110
 _SHORTEST_WORDS = 4
 _PHRASE_END = re.compile(r"[,;:] | (?:and|or|but|while|including|such as) ")
 _PURPOSE = re.compile(r"To [^,]+, ")
+_ABOUT_THE_SPEAKER = re.compile(r"(?:The|One) speaker(?:['’]s| (?:is|was|has|had)\b(?! \w+ing\b))")
+_FIRST_PERSON = re.compile(r"\b(I|me|my|we|us|our)\b", re.IGNORECASE)
 _DOUBT = re.compile(r"\b(maybe|perhaps|might|possibly|hopefully|not sure)\b", re.IGNORECASE)
 _ALLOWS_DOUBT = re.compile(
     r"\b(may|might|can|could|would|if|whether|maybe|perhaps|(possib|potential|suggest|consider"
@@ -113,6 +115,13 @@ class Checker:
             return False
         nearest = self.nearest(sentence)
         if nearest and _DOUBT.search(nearest.text) and not _ALLOWS_DOUBT.search(sentence):
+            return False
+        # What is told of someone else must not become the speaker's own story.
+        if (
+            nearest
+            and _ABOUT_THE_SPEAKER.match(sentence)
+            and not _FIRST_PERSON.search(nearest.text)
+        ):
             return False
         if not named:
             turns = [("The speaker", " ".join(text for _, text in turns))]

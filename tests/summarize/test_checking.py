@@ -164,3 +164,10 @@ def test_the_writer_is_shown_all_of_a_short_recording_in_a_bounded_request():
 def test_a_title_is_made_of_the_chapters_words(written, title):
     section = Section(Chapter(""), DRAFT.candidates, ["tire"])
     assert checked_title(written, section, CHECKER) == title
+
+
+@pytest.mark.parametrize(("whose", "passes"), [("My", True), ("Their", False)])
+def test_someone_elses_story_is_not_the_speakers(whose, passes):
+    passages = make_draft(timed([f"{whose} oldest bicycle was stolen from the station."])).passages
+    checker = Checker(passages, lambda passage, sentence: 1.0)
+    assert bool(checker.check("The speaker's oldest bicycle was stolen.")) == passes
