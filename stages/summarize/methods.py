@@ -29,7 +29,7 @@ class Method:
     words: int | None
     checked: bool
     server: str | None
-    selector: str = "bertsum-ext"
+    selector: str
     """What scores the sentences for a chat model or an encoder-decoder."""
 
     def summarize(self, transcripts: Sequence[Transcript]) -> list[Summary]:

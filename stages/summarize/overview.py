@@ -108,9 +108,10 @@ def checked_overview(
         else:
             kept.insert(0, replace(listed, text=f"The main topics are {listed.text}."))
     # A summary of a set length gets its gists later, in time order.
-    for gist in _main_gists(draft, notes or {}) if not draft.words else ():
-        if len(kept) < 2 and not wording.restates(gist.text, [point.text for point in kept]):
-            kept.append(gist)
+    if notes and len(kept) < 2 and not draft.words:
+        for gist in _main_gists(draft, notes):
+            if len(kept) < 2 and not wording.restates(gist.text, [point.text for point in kept]):
+                kept.append(gist)
     if len(kept) < (1 if draft.words else 2):
         listed_points = [pick.candidate for pick in draft.lists]
         spare = [c for c in best(draft.candidates, 3, besides=listed_points) if c.clear]
@@ -152,4 +153,5 @@ def _list_topics(draft: Draft, topics: Sequence[str], written: Sequence[Point]) 
     *others, last = (topics[index] for index in main)
     start, end = draft.sections[main[0]].chapter.start, draft.sections[main[-1]].chapter.end
     mark = ";" if "," in "".join((*others, last)) else ","
-    return Point(f"{f'{mark} '.join(others)}{mark * (len(others) > 1)} and {last}", start, end)
+    listed = others[0] if len(others) == 1 else f"{mark} ".join(others) + mark
+    return Point(f"{listed} and {last}", start, end)
