@@ -13,6 +13,7 @@ from unittest.mock import patch
 
 import vidgist
 from vidgist.stages.summarize.faithfulness import Checker
+from vidgist.stages.summarize.terms import terms
 
 CONTEXT_SECONDS = 20
 
@@ -36,7 +37,11 @@ def shown(summary):
 
 def said_around(point, result):
     if point.start is None:
-        return result.transcript.text
+        wanted, sentences = set(terms(point.text)), result.sentences
+        nearest = max(
+            range(len(sentences)), key=lambda i: len(wanted & {*terms(sentences[i].text)})
+        )
+        return " ".join(s.text for s in sentences[max(nearest - 3, 0) : nearest + 4])
     first, last = point.start - CONTEXT_SECONDS, point.end + CONTEXT_SECONDS
     return " ".join(s.text for s in result.sentences if s.end > first and s.start < last)
 

@@ -112,7 +112,10 @@ def _quantize(model: Any, blueprint: Blueprint, precision: Precision) -> Any:
             model, **{"mode": nncf.CompressWeightsMode.INT8_ASYM, **options}
         )
     if precision == "int4-weights":
-        defaults = {"mode": nncf.CompressWeightsMode.INT4_ASYM, "group_size": 64}
+        odd_sizes = nncf.AdvancedCompressionParameters(
+            group_size_fallback_mode=nncf.GroupSizeFallbackMode.IGNORE
+        )
+        defaults = {"mode": nncf.CompressWeightsMode.INT4_ASYM, "advanced_parameters": odd_sizes}
         return nncf.compress_weights(model, **{**defaults, **options})
     if blueprint.calibration is None:
         raise ModelError("int8 activations need calibration inputs")

@@ -36,7 +36,8 @@ class Writer(nn.Module):
         hidden = self.decoder(
             input_ids=ids, position_ids=positions, attention_mask=mask, cache=cache, use_cache=True
         ).last_hidden_state
-        return self.head(hidden[:, -1:]), *cache.tensors
+        scale = getattr(self.config, "logits_scaling", 1)
+        return self.head(hidden[:, -1:]) / scale, *cache.tensors
 
 
 class _RotaryTable(nn.Module):

@@ -2,11 +2,10 @@
 
 import json
 import math
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from itertools import groupby, takewhile
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,22 +21,23 @@ CONTEXT = 2048
 
 _FILES = ["*.safetensors", "*.json", "*.jinja", "tokenizer.model", "merges.txt"]
 _NETWORK = "vidgist.stages.networks.writer"
-_BATCH_TOKENS = 3000
+_BATCH_TOKENS = 5000
+"""A batch's prompts are read in one step, so this bounds the memory for activations."""
 _BATCH_ROWS = 16
-_FEW = 5
-_FIRST_STEP_TOKENS = 2304
-_TOKENS_PER_STEP = 512
-"""Requests are read in steps of these sizes, which bound the memory for activations."""
+_TOKENS_PER_WRITTEN = 7
+"""A step of writing, whatever its batch, costs about as much as reading this many tokens."""
 _PAIRS_PER_TOKEN = 300
 """Attending from a token to this many cached ones costs as much as reading one more."""
 _RELEASE_SECONDS = 0.1
-_FAVOUR = 3.0
+_FAVOUR = 2.0
+_TERSENESS = 2.0
 _MARKS = (*'.,:;-%()[]"\n', '."', '",', "].", "],")
 _ENDINGS = ("s", "es", "ed", "ing", "'s", "'t")
 
-# With float32, OpenVINO multiplies in 8 bits, which is faster than bfloat16. Groups of more than
-# 128 activations gain nothing.
-_OPENVINO = (("INFERENCE_PRECISION_HINT", "f32"), ("DYNAMIC_QUANTIZATION_GROUP_SIZE", "128"))
+_LARGE_BYTES = 4e9
+"""From this size a model's weights are kept in 4 bits. A smaller model loses too much by that."""
+# OpenVINO then multiplies in 8 bits. Groups of more than 128 activations gain nothing.
+_OPENVINO = (("DYNAMIC_QUANTIZATION_GROUP_SIZE", "128"),)
 
 
 @dataclass(slots=True)
@@ -60,8 +60,11 @@ class Chat:
         self._tokenizer.no_padding()
         # "<|im_end|>" in a transcript is then spelled out like any other text.
         self._tokenizer.encode_special_tokens = True
+        self._marks = self.encode("a,")[-1], self.encode("a.")[-1]
+        is_large = sum(file.stat().st_size for file in folder.glob("*.safetensors")) > _LARGE_BYTES
+        precision: runtime.Precision = "int4-weights" if is_large else "int8-weights"
         network = runtime.Network(
-            f"{_NETWORK}:blueprint", (folder, CONTEXT), "int8-weights", openvino_options=_OPENVINO
+            f"{_NETWORK}:blueprint", (folder, CONTEXT), precision, 2, _OPENVINO
         )
         self._runner = runtime.load(network, device)
         # One token makes the runtime copy every weight, and the file is let go as it is read.
@@ -141,6 +144,9 @@ class Chat:
 
     def _extend(self, reply: _Reply, scores: NDArray[np.float32]) -> None:
         request, token = reply.request, int(scores.argmax())
+        comma, stop = self._marks
+        if request.is_terse and token == comma and scores[stop] > scores[comma] - _TERSENESS:
+            token = stop
         if token in self._layout["stops"]:
             reply.is_done = True
             return
@@ -162,22 +168,19 @@ def _require_chat_model(model: str) -> None:
 def _batches(
     requests: Sequence[Request], prompts: Sequence[list[int]], indexes: Sequence[int]
 ) -> Iterator[list[int]]:
-    """Prompts go together if they start alike, and are near enough in length to pad little."""
-    sizes = Counter(requests[index].instruction for index in indexes)
-
-    def kind(index: int) -> str:
-        """A few of a kind save more by being written alongside others than by a shared start."""
-        instruction = requests[index].instruction
-        return instruction if sizes[instruction] > _FEW else ""
-
-    for _, group in groupby(sorted(indexes, key=lambda i: (kind(i), -len(prompts[i]))), key=kind):
-        waiting = list(group)
-        while waiting:
-            longest = len(prompts[waiting[0]]) + requests[waiting[0]].max_tokens
-            most = min(max(_BATCH_TOKENS // longest, 1), _BATCH_ROWS)
-            size = math.ceil(len(waiting) / math.ceil(len(waiting) / most))
-            yield waiting[:size]
-            waiting = waiting[size:]
+    """Prompts go together unless their padding would cost more than a batch of their own."""
+    waiting = sorted(indexes, key=lambda index: -len(prompts[index]))
+    while waiting:
+        longest = len(prompts[waiting[0]])
+        most = min(max(_BATCH_TOKENS // longest, 1), _BATCH_ROWS)
+        size = math.ceil(len(waiting) / math.ceil(len(waiting) / most))
+        for row, index in enumerate(waiting[:size]):
+            padding = (longest - len(prompts[index])) * (size - row)
+            if padding > _TOKENS_PER_WRITTEN * requests[index].max_tokens:
+                size = row
+                break
+        yield waiting[:size]
+        waiting = waiting[size:]
 
 
 def _read(
@@ -190,12 +193,7 @@ def _read(
         session.keep([0] * len(prompts))
     ids = np.array([p[:shared] + [-1] * (width - len(p)) + p[shared:] for p in prompts])
     real = ids >= 0
-    done = shared
-    while done < width:
-        end = done + (_TOKENS_PER_STEP if done else _FIRST_STEP_TOKENS) // len(prompts)
-        logits = _advance(session, ids[:, done:end].clip(0), real[:, :end])
-        done = end
-    return logits, real
+    return _advance(session, ids[:, shared:].clip(0), real), real
 
 
 def _shared_start(prompts: Sequence[list[int]]) -> int:

@@ -6,9 +6,9 @@ from vidgist.stages.summarize.terms import GRAMMAR_WORDS
 
 _REPORTS = (
     r"(?:discuss(?:es)?|(?:explain|describe|emphasize|mention|provide|suggest|demonstrate|cover"
-    r"|review|highlight|explore)s?|address(?:es)?|touch(?:es)? on|talks? about)"
+    r"|review|highlight|explore|outline|recount)s?|address(?:es)?|touch(?:es)? on|talks? about)"
 )
-_NOUN_PHRASE = r"(?:the|an?|how)(?!.*\b(?:is|are|was|were|has|have|will|can)\b)"
+_NOUN_PHRASE = r"(?:the|their|an?|how)(?!.*\b(?:is|are|was|were|has|have|will|can)\b)"
 _AFTERTHOUGHT = re.compile(
     r", (?=(?:and (?:the|one speaker|they|it|there|then|an?)|but|specifically|particularly|such as"
     r"|as well as|along with|with an?|whereas|focusing|including|covering|emphasizing"
@@ -16,16 +16,14 @@ _AFTERTHOUGHT = re.compile(
     r"|[a-z]{2,}ing (?:the|an?|that|to|for|in|on|it|its|their|them|how))\b)"
     r"|, (?=(?:which|where|as|an?(?: [^, ]+){4})\b[^,]*$)"
     rf"|,? (?=while |and {_REPORTS}(?<=s) |and (?:shares|shows) (?:their|an?|the|how) )"
+    r"|(?<!\bis)(?<!\bare)(?<!\bwas)(?<!\bbe)(?<!ly),? (?=(?:possibly )?due to |because )"
     r"|,? (?=and (?:the|how) (?:\w+ ){1,2}(?:of|to|for) )"
     # The formulas of a video's description: "with tips from an expert in this free video".
     r"| (?=(?:in|with) this (?:free|how-?to)\b|with (?:\w+ )?(?:tips|help|advice) from\b"
-    r"|from (?:an?|our) (?:expert|professional)\b)"
+    r"|(?<!tips )(?<!help )(?<!advice )from (?:an?|our) (?:expert|professional)\b)"
 )
-_APPOSITION = re.compile(r", (?=an?(?: [^, ]+){4})")
-_MORE_TOPICS = re.compile(
-    r",? (?:including|such as|as well as|along with|specifically|particularly|focusing|covering"
-    r"|emphasizing the|highlighting the"
-    rf"|and {_NOUN_PHRASE}|and {_REPORTS})\b"
+_APPOSITION = re.compile(
+    r", (?=an?(?: [^, ]+){4}|(?:which|who|where|while|despite|as [a-z]+ed|[a-z]+ed (?:in|on|by)) )"
 )
 _TOPICS = re.compile(
     rf"(?:The (?:speakers?|group)|One speaker|They) (?:also |then )?(?:{_REPORTS}|shows?) (?!that )"
@@ -35,11 +33,14 @@ _STATEMENT = re.compile(r"(?:, and|, but|, while|;) (?=the |one speaker|they |it
 _LAST_ITEM = re.compile(rf", and {_NOUN_PHRASE}")
 _SUBORDINATE = re.compile(r"(?:Since|If|When|Because|To|While|After|Although|Once|By)\b[^,]*")
 _QUALIFIER = re.compile(
-    r",? (?:by \w+ing|and (?:the|how|their)|in the context|used (?:in|to|for)|for \w+ \w+|using) "
+    r",? (?:by \w+ing|and (?:the|how|their)|in the context|used (?:in|to|for)|using) |, "
 )
 _VERB = re.compile(rf" (?:{_REPORTS}|recommends?|advises?)$")
-_DETAIL = re.compile(rf",? (?:by \w+ing|and {_REPORTS}(?<=s)) ")
-_SHORTEST_MAIN_CLAUSE = 9
+_COMMENT = re.compile(
+    r", (?:(?:possibly|potentially|likely|thereby|thus) |which (?:is|can|may|makes) "
+    r"|(?!includ|accord|depend|dur|us|start|rang)[a-z]{2,}ing (?![a-z-]+(?: [a-z-]+)?,))"
+)
+_SHORTEST_MAIN_CLAUSE = 6
 _SHORTEST_TOPIC = 7
 
 
@@ -53,8 +54,8 @@ def early_ends(sentence: str) -> list[int]:
 def broader_topics(sentence: str) -> list[str]:
     """A sentence that names a topic, without more and more of what narrows it down."""
     cuts = _QUALIFIER.finditer(sentence) if names_topics(sentence) else ()
-    heads = reversed([sentence[: cut.start()] for cut in cuts])
-    return [f"{head}." for head in heads if _is_whole_topic(head)]
+    ends = reversed([cut.start() for cut in cuts])
+    return [ended_at(sentence, end) for end in ends if _is_whole_topic(sentence[:end])]
 
 
 def _is_whole_topic(head: str) -> bool:
@@ -79,12 +80,12 @@ def nearest_length(sentence: str, words: int) -> str:
     return min(options, key=lambda option: abs(len(option.split()) - words))
 
 
-def main_clause(sentence: str) -> str:
-    """The sentence up to its first comment or detail, where errors start. It may be unfinished."""
-    comments = (end for end in early_ends(sentence) if not lists_more(sentence[end:]))
-    for end in sorted((*comments, *(cut.start() for cut in _DETAIL.finditer(sentence)))):
-        if len(sentence[:end].split()) >= _SHORTEST_MAIN_CLAUSE:
-            return ended_at(sentence, end)
+def without_comment(sentence: str) -> str:
+    """The sentence without a closing remark (", making it faster"), where errors start."""
+    for cut in _COMMENT.finditer(sentence):
+        head = sentence[: cut.start()]
+        if len(head.split()) >= _SHORTEST_MAIN_CLAUSE and not _SUBORDINATE.fullmatch(head):
+            return f"{head}."
     return sentence
 
 
@@ -98,17 +99,11 @@ def later_statements(sentence: str) -> list[str]:
     return _STATEMENT.split(sentence)[1:]
 
 
-def lists_more(clause: str) -> bool:
-    """Whether the clause only adds further topics or examples."""
-    return bool(_MORE_TOPICS.match(clause))
+def explains(clause: str) -> bool:
+    """Whether the clause gives a cause or a case of what comes before it."""
+    return bool(re.match(r",? (?:(?:possibly )?due to|because|particularly|specifically) ", clause))
 
 
 def names_topics(sentence: str) -> bool:
     """Whether the sentence says what was talked about, and not what is so."""
     return bool(_TOPICS.match(sentence))
-
-
-def named_topic(sentence: str) -> str:
-    """What such a sentence says was talked about, as far as its first comma."""
-    lead = _TOPICS.match(sentence)
-    return re.sub(r"^(the|their) |,.*|\.$", "", sentence[lead.end() :]) if lead else ""

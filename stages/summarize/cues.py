@@ -65,6 +65,7 @@ INGREDIENT = _cue(rf"{QUANTITY.pattern}(?<!percent)(?<!%)(?<!part) of (?!one\b|a
 ADVERT = _cue(
     r"\b((episode|show|video|podcast|portion)\b.{0,30} (sponsored|brought to you) by|promo code"
     r"|(our|today's) sponsors?|(your|a) free (account|trial) at|patreon|podcatcher"
+    r"|(my|our) (brand )?(new|latest) (course|book)"
     r"|follow (us|the show) on|subscribe to (my|our|the) (channel|show|podcast))\b|\$\d+ credit"
     r"|\b(at|visit) [\w-]+\.(com|fm|io|net)/\w|\w\.fm\b"
 )

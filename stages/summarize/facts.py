@@ -38,11 +38,8 @@ director president senator lawyer judge coach artist stylist enthusiast blogger 
 journalist guest assistant friend colleague partner man woman boy girl lady husband wife mother
 father son daughter brother sister boyfriend girlfriend
 """
-_PERSONAL = (
-    {"he", "him", "his", "himself"},
-    {"she", "her", "hers", "herself"},
-    *({role, f"{role}s"} for role in _ROLES.split()),
-)
+_ROLE_WORDS = frozenset(f"{role}{ending}" for role in _ROLES.split() for ending in ("", "s"))
+_GENDERS = ({"he", "him", "his", "himself"}, {"she", "her", "hers", "herself"})
 # A sentence may use a word on the left only if its evidence has one on the right.
 _STRONG_WORDS = tuple(
     (re.compile(rf"\b({written})\b", re.IGNORECASE), re.compile(rf"\b({said})\b", re.IGNORECASE))
@@ -63,6 +60,9 @@ _STRONG_WORDS = tuple(
     )
 )
 _NUMBER_OR_WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
+_NUMBERED_NAME = re.compile(r"\b[A-Z]\w+ \d+\.\d+\b|\b[A-Z]{2,} \d+\b")
+"""As in "Python 3.7 adds": nothing is counted, so a word is put where the unit would be."""
+_NAME = re.compile(r"\b[A-Z]\w+ \d+(?:\.\d+)*\b|(?<=[ (])[A-Z]\w+")
 _LARGE = frozenset({"dozen", "dozens", "hundreds", "thousands", "millions", "billions", "trillion"})
 _OTHER_UNITS = frozenset({"percent", "feet", "year", "month", "week", "day", "hour", "minute"})
 _UNIT_REACH = 3
@@ -82,6 +82,11 @@ def claims(text: str) -> set[str]:
     return {stem(word) for word in words if is_content(word)} | set(MASK.findall(text))
 
 
+def details(sentence: str) -> set[str]:
+    """The claims that a passage may leave to an earlier one: names and their version numbers."""
+    return claims(" ".join(_NAME.findall(MASK.sub("", sentence))))
+
+
 def roots(stems: Iterable[str]) -> set[str]:
     """Enough of each stem for "psychology" to pass where "psychologists" was said."""
     return {stem[:_ROOT_LETTERS] if stem.isalpha() else stem for stem in stems}
@@ -97,17 +102,21 @@ def word_pairs(text: str) -> list[tuple[str, str]]:
 def invents(sentence: str, evidence: Sequence[str], vocabulary: frozenset[str]) -> bool:
     """Whether `sentence` has a detail that `evidence` lacks.
 
-    `vocabulary` has the stems of the whole transcript, in which a name may be anywhere.
+    `vocabulary` has the stems of the whole transcript, in which a name or role may be anywhere.
     """
     source = " ".join(evidence)
     said, written = set(tokens(source)), set(tokens(sentence))
     return (
         any(label not in source for label in MASK.findall(sentence))
-        or any(written & forms and not said & forms for forms in _PERSONAL)
+        or any(written & forms and not said & forms for forms in _GENDERS)
+        or any(stem(role) not in vocabulary for role in written & _ROLE_WORDS)
         or any(code.lower() not in source.lower() for code in _literals(sentence))
         or any(strong.search(sentence) and not cue.search(source) for strong, cue in _STRONG_WORDS)
         or any(stem(name) not in vocabulary for name in _names(sentence))
-        or not _numbers_agree(figures(sentence), [figures(passage) for passage in evidence])
+        or not _numbers_agree(
+            figures(_NUMBERED_NAME.sub(r"\g<0> and", sentence)),
+            [figures(passage) for passage in evidence],
+        )
     )
 
 
@@ -123,7 +132,7 @@ def _names(sentence: str) -> list[str]:
     first, *others = re.findall(r"[^\W_]+", MASK.sub("a", sentence)) or [""]
     names = [word.lower() for word in others if word != word.lower()]
     first = first.lower()
-    is_plain = first in COMMON_WORDS or stem(first) in REPORTING or first.endswith(("ly", "ing"))
+    is_plain = first in COMMON_WORDS or stem(first) in NEUTRAL or first.endswith(("ly", "ing"))
     return names if is_plain else [first, *names]
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from vidgist.stages.core.transcript import Point
 from vidgist.stages.summarize import clauses
-from vidgist.stages.summarize.facts import NEUTRAL, claims, invents, roots, word_pairs
+from vidgist.stages.summarize.facts import NEUTRAL, claims, details, invents, roots, word_pairs
 from vidgist.stages.summarize.passages import Passage
 from vidgist.stages.summarize.terms import stem, tokens
 
@@ -20,19 +20,21 @@ _REACH = 60
 
 
 class _Limits(NamedTuple):
-    new_words: int
     new_share: float
-    """A clause may have this many content words that were never said, or this share."""
+    """The share of a clause's content words that may never have been said."""
     together: float
     """The share of a phrase's weight that must have been said in one place."""
     entailed: float
     """The model gives most true sentences over 0.95, and many false ones too."""
 
 
-_FOR_FACTS = _Limits(1, 0.22, 0.7, 0.95)
-_FOR_TOPICS = _Limits(2, 0.35, 0.5, 0.85)
+_FOR_FACTS = _Limits(0.3, 0.6, 0.96)
+_FOR_TOPICS = _Limits(0.4, 0.5, 0.9)
 """A sentence that only names topics claims less."""
 
+_LOOSE_SHARE = 0.45
+"""An overview of a short recording is in the writer's own words, and seldom the worse for it."""
+_IN_ONE_PASSAGE = 0.8
 _FEW_WORDS = 3
 _CONTEXT_WORDS = 110
 _SHORTEST_WORDS = 4
@@ -48,17 +50,33 @@ _ALLOWS_DOUBT = re.compile(
 )
 
 
+def vocabulary_of(passages: Sequence[Passage]) -> frozenset[str]:
+    said = {text for passage in passages for text in (passage.text, passage.speaker or "")}
+    return frozenset(stem(word) for text in said for word in tokens(text))
+
+
 class Checker:
-    def __init__(self, passages: Sequence[Passage], entailment: Entailment | None) -> None:
-        """Without `entailment` nothing is checked, and sentences only get their times."""
-        self._is_one_place = sum(passage.length for passage in passages) <= 2 * _REACH
+    def __init__(
+        self,
+        passages: Sequence[Passage],
+        entailment: Entailment | None,
+        known: Iterable[str] = (),
+        *,
+        close: bool = False,
+    ) -> None:
+        """Without `entailment` nothing is checked, and sentences only get their times.
+
+        `known` has the stems of the rest of the recording, which may name what these are about.
+        With `close`, and in a short stretch, each statement must keep to two passages in a row.
+        """
+        self._is_close = close or sum(passage.length for passage in passages) <= 2 * _REACH
         self._passages = passages
         self._entailment = entailment
         self._claims = [claims(passage.text) for passage in passages]
-        said = {text for passage in passages for text in (passage.text, passage.speaker or "")}
-        self.vocabulary = frozenset(stem(word) for text in said for word in tokens(text))
+        own = vocabulary_of(passages)
+        self.vocabulary = own.union(known)
         speakers = {passage.speaker or "" for passage in passages}
-        self._roots = roots(speakers.union(self.vocabulary, *self._claims))
+        self._roots = roots(speakers.union(own, *self._claims))
         self._places: dict[str, list[int]] = {}
         for index, found in enumerate(self._claims):
             for claim in found:
@@ -72,7 +90,9 @@ class Checker:
         parts = []
         for start, end in pairwise([0, *ends]):
             clause = sentence[start:end]
-            if self._strays(clause, _limits(sentence)) or (start and not self._may_follow(clause)):
+            if self._strays(clause, _limits(sentence)) or self._is_far_fetched(
+                clause, sentence[:start]
+            ):
                 break
             parts.append(clauses.ended_at(sentence, end))
         broader = clauses.broader_topics(clauses.ended_at(sentence, ends[0]))
@@ -107,7 +127,7 @@ class Checker:
         named = [speaker for speaker, _ in turns if speaker and speaker in sentence]
         if not evidence or invents(sentence, [p.text for p in evidence] + named, self.vocabulary):
             return False
-        if self._is_one_place and not self._keeps_to_passages(sentence):
+        if self._is_close and not self._keeps_to_passages(sentence):
             return False
         # A model likes to put a nearby aim in front of whatever is done.
         purpose = _PURPOSE.match(sentence)
@@ -115,6 +135,8 @@ class Checker:
             return False
         nearest = self.nearest(sentence)
         if nearest and _DOUBT.search(nearest.text) and not _ALLOWS_DOUBT.search(sentence):
+            return False
+        if nearest and nearest.text.endswith("?") and not clauses.names_topics(sentence):
             return False
         # What is told of someone else must not become the speaker's own story.
         if (
@@ -130,26 +152,27 @@ class Checker:
         return self._entailment is None or self._entailment(premise, sentence) >= least
 
     def _strays(self, clause: str, limits: _Limits) -> bool:
-        wanted = roots(claims(clause) - NEUTRAL)
+        wanted = roots(claims(clause) - NEUTRAL - details(clause))
         new = len(wanted - self._roots)
-        return new > max(limits.new_words, limits.new_share * len(wanted)) or new == len(wanted) > 0
+        share = limits.new_share if self._is_close else _LOOSE_SHARE
+        return new > max(1, share * len(wanted)) or new == len(wanted) > 0
 
-    def _may_follow(self, clause: str) -> bool:
-        """A sentence's tail is where a model embroiders, so that must keep to one passage."""
-        if clauses.lists_more(clause):
-            return True
-        wanted = claims(clause) - NEUTRAL
-        found = self._stretch(self._wanted(clause), 0)
-        return bool(found) and len(roots(wanted) - roots(self._claims[found[0]])) <= len(wanted) / 4
+    def _is_far_fetched(self, clause: str, head: str) -> bool:
+        """Whether it gives a cause or a case of `head` that was said elsewhere."""
+        own, other = (self._stretch(self._wanted(text), 0) for text in (clause, head))
+        is_remark = self._is_close and clause.startswith((", which ", ", as "))
+        return (clauses.explains(clause) or is_remark) and own != other
 
     def _keeps_to_passages(self, sentence: str) -> bool:
-        """A short stretch passes any test of nearness, so each claim needs one passage of it."""
+        """The entailment model passes true details that are joined wrongly, so none are joined."""
+        if clauses.names_topics(sentence):
+            return True
         if not all(self._are_neighbours(*pair) for pair in word_pairs(sentence)):
             return False
-        claimed = [] if clauses.names_topics(sentence) else clauses.statements(sentence)
+        claimed = clauses.statements(sentence)
         # A few words, as in "Use half a pound of pasta", may take their object from nearby.
         return all(
-            self._share_a_passage(c, c) for c in claimed if len(self._wanted(c)) > _FEW_WORDS
+            self._share_a_passage(c, c, 2) for c in claimed if len(self._wanted(c)) > _FEW_WORDS
         )
 
     def _are_neighbours(self, first: str, second: str) -> bool:
@@ -159,11 +182,16 @@ class Checker:
         near = {index + step for index in self._places[first] for step in (-1, 0, 1)}
         return not near.isdisjoint(self._places[second])
 
-    def _share_a_passage(self, text: str, main: str) -> bool:
-        """Whether most of `text` is in the passage that `main` comes from."""
-        wanted, found = self._wanted(text), self._stretch(self._wanted(main), 0)
-        held = self._claims[found[0]] & wanted if found else set()
-        return self._weight(held) >= _FOR_FACTS.together * self._weight(wanted)
+    def _share_a_passage(self, text: str, main: str, reach: int = 1) -> bool:
+        """Whether most of `text` is in the passage that `main` comes from, or in so many."""
+        wanted, found = self._wanted(text) - details(text), self._stretch(self._wanted(main), 0)
+        pairs = [
+            self._claims[max(at - back, 0) : at - back + reach]
+            for at in found
+            for back in range(reach)
+        ]
+        held = max((wanted & set().union(*pair) for pair in pairs), key=self._weight, default=set())
+        return self._weight(held) >= _IN_ONE_PASSAGE * self._weight(wanted)
 
     def _wanted(self, text: str) -> set[str]:
         return {claim for claim in claims(text) - NEUTRAL if claim in self._places}
@@ -183,6 +211,9 @@ class Checker:
             if self._weight(held) < _limits(sentence).together * self._weight(wanted):
                 return []
             chosen += [index for index in found if index not in chosen]
+        for detail in sorted(everything & details(sentence)):
+            if chosen and set(chosen).isdisjoint(self._places[detail]):
+                chosen.append(min(self._places[detail], key=lambda index: abs(index - chosen[0])))
         for neighbour in [index + step for step in (-1, 1, -2) for index in chosen]:
             if 0 <= neighbour < len(self._passages) and neighbour not in chosen:
                 words = sum(self._passages[index].length for index in (*chosen, neighbour))

@@ -5,7 +5,7 @@ from tokenizers import Tokenizer
 
 from vidgist.stages.core import hub, runtime
 
-JUDGE_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+JUDGE_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 
 
 class Judge:

@@ -83,7 +83,7 @@ class Method:
         from vidgist.stages.summarize.writing import write
 
         writer = self._writer()
-        return write(self._selected(transcripts, for_writer=True), writer, self._entailment())
+        return write(self._selected(transcripts), writer, self._entailment())
 
     def _extracted(self, transcripts: Sequence[Transcript]) -> list[Summary]:
         documents = _documents(transcripts)
@@ -115,16 +115,16 @@ class Method:
             written = seq2seq.rewrite(texts, self.model, self.device, words)
             return [wording.split_prose(text) for text in written]
 
-        drafts = self._selected(transcripts, for_writer=False)
+        drafts = self._selected(transcripts)
         overviews = rewrite([draft.candidates for draft in drafts], self.words or _OVERVIEW_WORDS)
         return rewrite_drafts(drafts, overviews, rewrite, self._entailment())
 
-    def _selected(self, transcripts: Sequence[Transcript], *, for_writer: bool) -> list[Draft]:
+    def _selected(self, transcripts: Sequence[Transcript]) -> list[Draft]:
         if self.selector == "textrank":
-            return [self._draft(transcript, for_writer=for_writer) for transcript in transcripts]
+            return [self._draft(transcript) for transcript in transcripts]
         scores = bertsum.score_sentences(_documents(transcripts), self.selector, self.device)
         return [
-            self._draft(transcript, salience.tolist(), for_writer=for_writer)
+            self._draft(transcript, salience.tolist())
             for transcript, salience in zip(transcripts, scores, strict=True)
         ]
 
@@ -134,10 +134,8 @@ class Method:
         salience: Sequence[float] | None = None,
         *,
         shown: Sequence[int] | None = None,
-        for_writer: bool = False,
     ) -> Draft:
-        options = {"points": self.points, "words": self.words}
-        return make_draft(transcript, salience, shown=shown, for_writer=for_writer, **options)
+        return make_draft(transcript, salience, points=self.points, words=self.words, shown=shown)
 
     def _is_seq2seq(self) -> bool:
         return not self.server and seq2seq.is_seq2seq(self.model)

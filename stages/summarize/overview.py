@@ -8,57 +8,79 @@ from itertools import pairwise
 
 from vidgist.stages.core.transcript import Point
 from vidgist.stages.summarize import wording
-from vidgist.stages.summarize.chapters import LONG_RECORDING
 from vidgist.stages.summarize.clauses import names_topics
-from vidgist.stages.summarize.draft import Draft, Kind, Pick
+from vidgist.stages.summarize.draft import Draft
 from vidgist.stages.summarize.faithfulness import Checker
-from vidgist.stages.summarize.keyphrases import keyphrases
+from vidgist.stages.summarize.notes import Notes
+from vidgist.stages.summarize.parts import Part
 from vidgist.stages.summarize.request import Request
 from vidgist.stages.summarize.selection import announcements, best, count_words, excerpt, headline
+from vidgist.stages.summarize.terms import terms
 
 _SENTENCES = 3
 _EXCERPT_WORDS = 520
 _OPENING_WORDS = 90
 """The start of a recording says who speaks, and on what occasion."""
 _OPENING_SENTENCES = 12
-_MOST_TOPICS = 10
-_MOST_GISTS = 6
+_MOST_PARTS = 8
 _MAIN_TOPICS = 4
-_KEYPHRASES = 4
+_SENTENCE_WORDS = 20
+_MOST_SENTENCES = 5
+_SPARE = 1.4
 _INSTRUCTION = "You summarize transcripts accurately, using only what they say."
+_REPORTING = "speakers discuss discusses explain explains describe describes including"
 _TASK = (
-    "Summarize the whole transcript in three short sentences: first its subject, then its main "
+    "Summarize the whole recording in {} short sentences: first its subject, then its main "
     "points from beginning to end. Do not use a list."
 )
 
 
-def overview_request(draft: Draft, titles: Sequence[str], gists: Mapping[Pick, Point]) -> Request:
-    """A recording with chapters is written up from the main ones, a shorter one from an excerpt."""
+def overview_request(draft: Draft, notes: Mapping[Part, Notes]) -> Request:
+    """From the notes on the main parts, if there are any and the recording is not short."""
     text = f"Title: {draft.title[:200]}\n\n" if draft.title else ""
-    if draft.sections and count_words(draft.candidates) >= LONG_RECORDING:
-        main = [draft.sections[index] for index in draft.main_sections()[:_MOST_GISTS]]
-        picks = [p for p in gists if p.kind is Kind.GIST and draft.section_of(p) in main]
+    main = [part for part, own in notes.items() if own.facts][:_MOST_PARTS]
+    if len(main) > 1 and count_words(draft.candidates) > _EXCERPT_WORDS:
+        # A meeting opens with small talk.
         opening = headline(draft.candidates[:_OPENING_SENTENCES]) + announcements(draft.candidates)
-        said = list(dict.fromkeys(c.passage.text for c in opening))[:2]
-        said += [gists[pick].text for pick in sorted(picks, key=lambda p: p.candidate.position)]
+        if said := list(dict.fromkeys(c.passage.text for c in opening if not draft.is_meeting)):
+            text += f"Opening words: {' '.join(said[:2])}\n\n"
+        lines = (
+            _line(notes[part], 1 if len(main) > _MOST_PARTS / 2 else 2)
+            for part in sorted(main, key=lambda part: part.position)
+        )
+        text += "Notes on the recording:\n" + "\n".join(lines)
     else:
         opening = [c for c in draft.candidates if c.position < _OPENING_WORDS]
         rest = excerpt(draft.candidates[len(opening) :], _EXCERPT_WORDS - count_words(opening))
-        said = [c.passage.in_context for c in (*opening, *rest) if c.passage.terms]
-    text += f'Transcript:\n"""\n{" ".join(said)}\n"""\n\n'
-    if titles:
-        main_titles = (titles[i][:100] for i in sorted(draft.main_sections()[:_MOST_TOPICS]))
-        text += f"Topics: {'; '.join(main_titles)}\n\n"
-        text += f"Most talked about: {', '.join(keyphrases([draft.passages], _KEYPHRASES)[0])}\n\n"
+        read = " ".join(c.passage.in_context for c in (*opening, *rest) if c.passage.terms)
+        text += f'Transcript:\n"""\n{read}\n"""'
+    count = _sentence_count(draft)
     return Request(
         _INSTRUCTION,
-        text + _TASK,
+        f"{text}\n\n{_TASK.format(count)}",
         draft.subject,
-        120,
-        partial(wording.has_sentences, _SENTENCES),
+        40 * count,
+        partial(_is_enough, count, draft.words),
         wording.reporting_verbs(draft.subject),
-        avoided_words=wording.avoided_words(" ".join(said)),
+        avoided_words=wording.avoided_words(text),
+        favoured_words=wording.own_words(f"{text} {_REPORTING}"),
     )
+
+
+def _is_enough(count: int, words: int | None, reply: str) -> bool:
+    """A few more words than are wanted, since some fail the check."""
+    whole = wording.split_sentences(f"{reply}…")
+    is_long = words and len(" ".join(whole).split()) > _SPARE * words
+    return bool(is_long) or wording.has_sentences(count, reply)
+
+
+def _line(notes: Notes, facts: int) -> str:
+    said = " ".join(fact.text for fact in notes.facts[:facts])
+    return f"- {notes.topic}: {said}" if notes.topic else f"- {said}"
+
+
+def _sentence_count(draft: Draft) -> int:
+    return min(max((draft.words or 0) // _SENTENCE_WORDS + 1, _SENTENCES), _MOST_SENTENCES)
 
 
 def checked_sentences(reply: str, checker: Checker, several_speakers: bool) -> list[Point | None]:
@@ -80,6 +102,7 @@ def checked_sentences(reply: str, checker: Checker, several_speakers: bool) -> l
 
 def _with_subject(sentence: str, subject: str) -> str:
     """After a dropped sentence, "They also discuss" needs to say who does."""
+    sentence = re.sub(r"^(The (?:speakers?|group)) (?:also|then) ", r"\1 ", sentence)
     match = re.match(
         r"They (?:also |then )?(discuss|explain|describe|mention|show|cover)\b", sentence
     )
@@ -93,13 +116,13 @@ def checked_overview(
     draft: Draft,
     checker: Checker,
     topics: Sequence[str] = (),
-    notes: Mapping[Pick, Point] | None = None,
+    facts: Sequence[Point] = (),
 ) -> list[Point]:
     """What the transcript supports of `reply`, made up from the chapters or with quotations.
 
     `topics` has each chapter's written title as it is spelled inside a sentence, or "".
     """
-    found = checked_sentences(reply, checker, draft.several_speakers)[:_SENTENCES]
+    found = checked_sentences(reply, checker, draft.several_speakers)[: _sentence_count(draft)]
     kept = [point for point in found if point]
     has_subject = bool(found and found[0])
     if len(kept) < _SENTENCES and (listed := _list_topics(draft, topics, kept)):
@@ -107,12 +130,11 @@ def checked_overview(
             kept.append(replace(listed, text=f"Other topics include {listed.text}."))
         else:
             kept.insert(0, replace(listed, text=f"The main topics are {listed.text}."))
-    # A summary of a set length gets its gists later, in time order.
-    if notes and len(kept) < 2 and not draft.words:
-        for gist in _main_gists(draft, notes):
-            if len(kept) < 2 and not wording.restates(gist.text, [point.text for point in kept]):
-                kept.append(gist)
-    if len(kept) < (1 if draft.words else 2):
+    # A summary of a set length gets its facts later, in time order.
+    for fact in () if draft.words else facts:
+        if len(kept) < 2 and not wording.restates(fact.text, [point.text for point in kept]):
+            kept.append(fact)
+    if len(kept) < 2 and not draft.words:
         listed_points = [pick.candidate for pick in draft.lists]
         spare = [c for c in best(draft.candidates, 3, besides=listed_points) if c.clear]
         for candidate in sorted(spare, key=lambda c: -c.score) + draft.overview:
@@ -120,17 +142,6 @@ def checked_overview(
             if not kept or (len(kept) < 2 and not wording.restates(candidate.passage.text, said)):
                 kept.append(candidate.passage.as_point())
     return kept[:1] + [_as_they(point, before, draft.subject) for before, point in pairwise(kept)]
-
-
-def _main_gists(draft: Draft, notes: Mapping[Pick, Point]) -> list[Point]:
-    """The written ones, from the chapter that matters most."""
-    gists = [(pick, note) for pick, note in notes.items() if pick.kind is Kind.GIST]
-    return [
-        note
-        for index in draft.main_sections()
-        for pick, note in gists
-        if not note.quoted and draft.section_of(pick) is draft.sections[index]
-    ]
 
 
 def _as_they(point: Point, before: Point, subject: str) -> Point:
@@ -142,11 +153,16 @@ def _as_they(point: Point, before: Point, subject: str) -> Point:
     return replace(point, text=f"They {match[1] or ''}{match[2]} {point.text[match.end() :]}")
 
 
+def _is_fresh(topic: str, said: Sequence[str]) -> bool:
+    own = set(terms(topic))
+    return len(own - set(terms(" ".join(said)))) > len(own) / 2
+
+
 def _list_topics(draft: Draft, topics: Sequence[str], written: Sequence[Point]) -> Point | None:
     """The topics of the main chapters that have not been mentioned, in time order."""
     said = [point.text for point in written]
     weighty = draft.main_sections()[: max(2 * len(draft.sections) // 3, _MAIN_TOPICS)]
-    fresh = [i for i in weighty if topics and not wording.restates(topics[i], said)]
+    fresh = [i for i in weighty if topics and _is_fresh(topics[i], said)]
     main = sorted(fresh[:_MAIN_TOPICS])
     if len(main) < 2:
         return None

@@ -21,6 +21,8 @@ class Request:
     avoided_words: tuple[str, ...] = ()
     favoured_words: tuple[str, ...] = ()
     """These are preferred, as is punctuation, unless the model is much surer of another."""
+    is_terse: bool = False
+    """Whether a sentence ends at a comma where the model could well have ended it."""
 
 
 class Writer(Protocol):

@@ -84,17 +84,13 @@ def best(
     count: int,
     *,
     besides: Sequence[Candidate] = (),
-    apart: int = 0,
 ) -> list[Candidate]:
-    """Up to `count` top candidates that repeat neither each other nor `besides`, in time order.
-
-    They also start at least `apart` words from each other.
-    """
+    """Up to `count` top candidates that repeat neither each other nor `besides`, in time order."""
     chosen: list[Candidate] = []
     for candidate in sorted(candidates, key=lambda c: (not c.clear, -c.score)):
         if len(chosen) >= count:
             break
-        if not any(_repeats(candidate, other, apart) for other in (*chosen, *besides)):
+        if not any(_repeats(candidate, other) for other in (*chosen, *besides)):
             chosen.append(candidate)
     return sorted(chosen, key=lambda candidate: candidate.position)
 
@@ -104,7 +100,6 @@ def spread(
     count: int,
     *,
     besides: Sequence[Candidate] = (),
-    apart: int = 0,
 ) -> list[Candidate]:
     """The best of each of `count` equal stretches. One with nothing to offer yields its turn."""
     if not candidates or count <= 0:
@@ -116,8 +111,8 @@ def spread(
         stretches.setdefault((candidate.position - first) * count // span, []).append(candidate)
     chosen: list[Candidate] = []
     for stretch in stretches.values():
-        chosen += best([c for c in stretch if c.clear], 1, besides=(*besides, *chosen), apart=apart)
-    chosen += best(candidates, count - len(chosen), besides=(*besides, *chosen), apart=apart)
+        chosen += best([c for c in stretch if c.clear], 1, besides=(*besides, *chosen))
+    chosen += best(candidates, count - len(chosen), besides=(*besides, *chosen))
     return sorted(chosen, key=lambda candidate: candidate.position)
 
 
@@ -126,9 +121,7 @@ def usual_points(candidates: Sequence[Candidate]) -> float:
     return float(0.9 * count_words(candidates) ** 0.29)
 
 
-def _repeats(candidate: Candidate, other: Candidate, apart: int) -> bool:
-    if abs(candidate.position - other.position) < apart:
-        return True
+def _repeats(candidate: Candidate, other: Candidate) -> bool:
     mine, theirs = set(candidate.passage.terms), set(other.passage.terms)
     if not mine or not theirs:
         return candidate.passage.text == other.passage.text

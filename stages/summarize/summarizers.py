@@ -8,9 +8,12 @@ from vidgist.stages.core.errors import SettingsError
 from vidgist.stages.core.transcript import Summary, Transcript
 from vidgist.stages.summarize import bertsum
 
-_WRITERS = {"smollm2": "HuggingFaceTB/SmolLM2-1.7B-Instruct"}
+_WRITERS = {
+    "granite": "ibm-granite/granite-3.3-2b-instruct",
+    "smollm2": "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+}
 
-DEFAULT_SUMMARIZER = "smollm2"
+DEFAULT_SUMMARIZER = "granite"
 DEFAULT_SELECTOR = "bertsum-ext"
 SUMMARIZERS = (*_WRITERS, "bertsum-ext", "bertsum-abs", "matchsum", "textrank")
 

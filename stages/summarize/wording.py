@@ -9,7 +9,7 @@ from vidgist.stages.summarize.facts import REPORTING
 from vidgist.stages.summarize.terms import GRAMMAR_WORDS, terms
 
 _PERSONAL_WORDS = tuple("I me us we We my My our Our you You your Your".split())  # noqa: SIM905
-_OUTSIDE_WORDS = ("user", "person", "text", "transcript")
+_OUTSIDE_WORDS = ("user", "person", "author", "text", "transcript")
 
 _REPORTING_VERBS = ("discuss", "explain", "demonstrate", "show", "describe", "argue", "review")
 _SENTENCE = re.compile(
@@ -18,7 +18,16 @@ _SENTENCE = re.compile(
     + r"[.!?][\"”]?(?= [A-Z\[\"“\d]|$)"
 )
 _LIST = re.compile(r"\n\s*(?:[-*•#]|\d+[.)])")
+_GUESSED_ROLE = re.compile(
+    r"^The (?:(?:vlogger|narrator|presenter|traveler)\b|(?:developer|participant|individual)"
+    r"(?= (?:prefer|believe|find|think|recommend|suggest|express|like|dislike)s ))"
+)
 _QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”")
+_ANNOUNCES = re.compile(
+    r"\b(?:about|plans?|going|intends?) to (?:discuss|talk|introduce|cover|explain)\b"
+    r"|\b(?:w(?:as|ere)|will be) (?:discussed|mentioned)\b"
+    r"|^The (?:question|discussion|recording|video) "
+)
 _FIRST_PERSON = re.compile(r"\b(I|me|us|[Mm]y|[Ww]e|[Oo]ur|[Ll]et['’]s)\b")
 _LEANS_BACK = re.compile(
     r"(This|That|These|Those|It|He|She|They|However|Then|Which|Because"
@@ -77,9 +86,13 @@ def tidy(sentence: str, several_speakers: bool, vocabulary: frozenset[str]) -> s
         sentence,
     )
     sentence = re.sub(r"^The speaker, [^,]+,", "The speaker", sentence)
+    sentence = re.sub(
+        r"^It (?=(?:also )?(?:explains|covers|highlights) )", "The recording ", sentence
+    )
     sentence = re.sub(r"\b([Tt]he) transcript\b(?! of)", r"\1 recording", sentence)
     if "user" not in vocabulary:
         sentence = re.sub(r"\b([Tt]he) user\b", r"\1 speaker", sentence)
+    sentence = _GUESSED_ROLE.sub("The speaker", sentence)
     sentence = _without_guessed_gender(sentence, vocabulary)
     if several_speakers:
         sentence = re.sub(r"\bThe speaker\b", "One speaker", sentence)
@@ -110,6 +123,10 @@ def reads_well(sentence: str) -> bool:
         found
     )
     return not (is_garbled or sentence.endswith("?") or _FIRST_PERSON.search(bare))
+
+
+def only_announces(sentence: str) -> bool:
+    return bool(_ANNOUNCES.search(sentence))
 
 
 def stands_alone(sentence: str) -> bool:

@@ -1,71 +1,134 @@
-"""Summaries by a chat model: first the notes and the chapters' titles, then an overview of them."""
+"""Summaries by a chat model: first notes on each part of a recording, then an overview of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
-from vidgist.stages.core.transcript import Summary
-from vidgist.stages.summarize.chapters import Section, capitalized
-from vidgist.stages.summarize.clauses import names_topics
-from vidgist.stages.summarize.draft import Draft, Kind, Pick
-from vidgist.stages.summarize.faithfulness import Checker, Entailment
-from vidgist.stages.summarize.notes import Notes, write_notes
+from vidgist.stages.core.transcript import Chapter, Point, Summary
+from vidgist.stages.summarize import edits, wording
+from vidgist.stages.summarize.chapters import capitalized
+from vidgist.stages.summarize.draft import Draft, Kind, Pick, told
+from vidgist.stages.summarize.faithfulness import Checker, Entailment, vocabulary_of
+from vidgist.stages.summarize.key_points import take_key_points
+from vidgist.stages.summarize.notes import Notes, checked_notes, notes_request
 from vidgist.stages.summarize.overview import checked_overview, overview_request
-from vidgist.stages.summarize.request import Writer
-from vidgist.stages.summarize.titles import checked_title, title_from_gist, title_request
+from vidgist.stages.summarize.parts import Part, divide
+from vidgist.stages.summarize.request import Request, Writer
+from vidgist.stages.summarize.titles import checked_title
+
+_WORDS_A_PART = 20
+"""What a part's notes add to a summary of a set length, after the check."""
+_LEAST_PARTS = 6
+_SHORT_BY = 0.75
+_CHAPTER_SENTENCES = 3
+
+_Job = tuple[Request, Callable[[str], None]]
+"""A request, and what takes its reply."""
 
 
 def write(drafts: Sequence[Draft], writer: Writer, entailment: Entailment | None) -> list[Summary]:
-    checkers = [Checker(draft.passages, entailment) for draft in drafts]
-    notes: list[Notes] = [{} for _ in drafts]
-    write_notes(drafts, [draft.picks for draft in drafts], notes, writer, entailment)
-    requests = [
-        title_request(section, _written_about(section, draft, written))
-        for draft, written in zip(drafts, notes, strict=True)
-        for section in draft.sections
-        if section.keyphrases
-    ]
-    titles = iter(writer.reply(requests, "Naming chapters"))
-    topics = [_topics(*each, titles) for each in zip(drafts, notes, checkers, strict=True)]
-    chapters = [
-        [
-            replace(section.chapter, title=capitalized(topic) or section.chapter.title)
-            for section, topic in zip(draft.sections, written, strict=True)
+    writings = [_Writing(draft, entailment) for draft in drafts]
+    for label, jobs_of in (
+        ("Taking notes", _Writing.first_jobs),
+        ("Writing the overview", _Writing.overview_jobs),
+        ("Making up the length", _Writing.further_jobs),
+    ):
+        jobs = [job for writing in writings for job in jobs_of(writing)]
+        replies = writer.reply([request for request, _ in jobs], label)
+        for (_, take), reply in zip(jobs, replies, strict=True):
+            take(reply)
+    return [writing.summary() for writing in writings]
+
+
+class _Writing:
+    def __init__(self, draft: Draft, entailment: Entailment | None) -> None:
+        self._draft, self._entailment = draft, entailment
+        self._quoted_points = [pick for pick in draft.lists if pick.kind is Kind.POINT]
+        further = (draft.words or 0) // _WORDS_A_PART
+        self._parts = divide(draft, len(self._quoted_points) + 2 * further)
+        """The weightiest first."""
+        if draft.words and not self._quoted_points:
+            del self._parts[max(further, _LEAST_PARTS) :]
+        self._vocabulary = vocabulary_of(draft.passages)
+        self._notes: dict[Part, Notes] = {}
+        self._edits: dict[Pick, Point] = {}
+        self._overview: list[Point] = []
+
+    def first_jobs(self) -> Iterator[_Job]:
+        draft = self._draft
+        if draft.sections or self._quoted_points:
+            yield from self._notes_jobs()
+        for pick in draft.lists:
+            if pick.kind is not Kind.POINT and edits.needs_edit(pick):
+                yield edits.edit_request(draft, pick), partial(self._take_edit, pick)
+
+    def overview_jobs(self) -> Iterator[_Job]:
+        """Where all of a part's facts failed, the passage behind the first is edited instead."""
+        yield overview_request(self._draft, self._notes), self._take_overview
+        for notes in self._notes.values():
+            if notes.missed and not notes.facts and not self._draft.words:
+                pick = Pick(Kind.POINT, notes.missed[0])
+                yield edits.edit_request(self._draft, pick), partial(self._take_fact, notes, pick)
+
+    def further_jobs(self) -> Iterable[_Job]:
+        written = sum(len(point.text.split()) for point in self._overview)
+        falls_short = written < _SHORT_BY * (self._draft.words or 0)
+        return self._notes_jobs() if falls_short and not self._notes else ()
+
+    def summary(self) -> Summary:
+        draft = self._draft
+        points = take_key_points(draft, self._notes, self._overview)
+        chapters = [self._chapter(index, points) for index in range(len(draft.sections))]
+        further = [
+            (part.position, point)
+            for turn in range(_CHAPTER_SENTENCES)
+            for part, notes in self._notes.items()
+            for point in notes.facts[turn : turn + 1]
+            if not wording.leans_back(point.text)
         ]
-        for draft, written in zip(drafts, topics, strict=True)
-    ]
-    requests = [
-        overview_request(draft, [chapter.title for chapter in titled], written)
-        for draft, titled, written in zip(drafts, chapters, notes, strict=True)
-    ]
-    replies = writer.reply(requests, "Writing the overview")
-    overviews = list(map(checked_overview, replies, drafts, checkers, topics, notes))
+        summary = draft.summary(self._overview, self._wording, chapters, further)
+        return replace(summary, points=tuple(points))
 
-    def summaries() -> list[Summary]:
-        return [d.summary(overviews[i], notes[i].get, chapters[i]) for i, d in enumerate(drafts)]
+    def _notes_jobs(self) -> Iterator[_Job]:
+        return ((notes_request(part), partial(self._take_notes, part)) for part in self._parts)
 
-    def needed() -> list[list[Pick]]:
-        return list(map(Draft.still_needed, drafts, (each.text for each in summaries()), notes))
+    def _take_notes(self, part: Part, reply: str) -> None:
+        checker = Checker(part.passages, self._entailment, self._vocabulary, close=True)
+        notes = checked_notes(reply, self._draft, part, checker)
+        if part.section is not None and self._draft.sections[part.section].keyphrases:
+            taken = [other.topic for other in self._notes.values()]
+            if not any(other.topic for other in self._notes_on(part.section)):
+                topic = checked_title(reply, self._draft.sections[part.section], checker)
+                notes.topic = topic if topic and topic not in taken else ""
+        self._notes[part] = notes
 
-    write_notes(drafts, needed(), notes, writer, entailment)
-    for written, picks in zip(notes, needed(), strict=True):
-        written.update((pick, pick.quote()) for pick in picks)
-    return summaries()
+    def _take_edit(self, pick: Pick, reply: str) -> None:
+        self._edits[pick] = edits.checked_edit(reply, self._draft, pick, self._entailment)
 
+    def _take_fact(self, notes: Notes, pick: Pick, reply: str) -> None:
+        notes.facts.append(edits.checked_edit(reply, self._draft, pick, self._entailment))
 
-def _written_about(section: Section, draft: Draft, notes: Notes) -> list[str]:
-    """The chapter's gist and facts. Facts alone would not show its topic."""
-    picks = [pick for pick in notes if draft.section_of(pick) is section]
-    gists = [notes[pick].text for pick in picks if pick.kind is Kind.GIST]
-    facts = [notes[pick].text for pick in picks if pick.kind is Kind.POINT]
-    return gists + facts[:1] if any(map(names_topics, gists)) else []
+    def _take_overview(self, reply: str) -> None:
+        # Notes lie side by side that the recording keeps far apart, which invites a false join.
+        checker = Checker(self._draft.passages, self._entailment, close=bool(self._draft.sections))
+        topics = [self._topic(index) for index in range(len(self._draft.sections))]
+        facts = [point for notes in self._notes.values() for point in notes.facts[:1]]
+        self._overview = checked_overview(reply, self._draft, checker, topics, facts)
 
+    def _wording(self, pick: Pick) -> Point:
+        return self._edits.get(pick) or pick.quote()
 
-def _topics(draft: Draft, notes: Notes, checker: Checker, replies: Iterator[str]) -> list[str]:
-    """Each chapter's written title; "" if it has its own, or the written one fails or is taken."""
-    topics: list[str] = []
-    for section in draft.sections:
-        topic = section.keyphrases and checked_title(next(replies), section, checker)
-        if section.keyphrases and not topic and (said := _written_about(section, draft, notes)):
-            topic = title_from_gist(said[0], section)
-        topics.append(topic if topic and topic not in topics else "")
-    return topics
+    def _notes_on(self, section: int) -> list[Notes]:
+        parts = sorted(self._notes, key=lambda part: part.position)
+        return [self._notes[part] for part in parts if part.section == section]
+
+    def _topic(self, section: int) -> str:
+        return next((notes.topic for notes in self._notes_on(section) if notes.topic), "")
+
+    def _chapter(self, index: int, points: Sequence[Point]) -> Chapter:
+        """Its facts that are no key points. A chapter left without any repeats one."""
+        chapter = self._draft.sections[index].chapter
+        chapter = replace(chapter, title=capitalized(self._topic(index)) or chapter.title)
+        facts = [fact for notes in self._notes_on(index) for fact in notes.facts]
+        fresh = [fact for fact in facts if fact not in points][:_CHAPTER_SENTENCES]
+        return chapter if self._draft.words else told(chapter, fresh or facts[:1])

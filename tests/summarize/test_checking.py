@@ -10,7 +10,7 @@ from vidgist.stages.summarize.faithfulness import Checker
 from vidgist.stages.summarize.overview import checked_overview, overview_request
 from vidgist.stages.summarize.titles import checked_title
 
-DRAFT = make_draft(timed(PUNCTURE), for_writer=True)
+DRAFT = make_draft(timed(PUNCTURE))
 CHECKER = Checker(DRAFT.passages, lambda passage, sentence: 1.0)
 SUBJECT = "The speaker shows how to repair a flat bicycle tire."
 STEP = "The patch is pressed onto the tube for 60 seconds."
@@ -100,7 +100,8 @@ def test_a_sentence_is_mended_where_it_can_be(written, mended):
     ],
 )
 def test_causes_aims_certainty_and_compounds_must_have_been_said(sentence, passes):
-    assert bool(check(PLANNING, sentence)) == passes
+    kept = check(PLANNING, sentence)
+    assert (kept is not None and kept.text == sentence) == passes
 
 
 def test_a_decision_must_have_been_taken():
@@ -142,7 +143,7 @@ def test_the_entailment_model_has_the_last_word():
 
 def test_the_writer_is_shown_all_of_a_short_recording_in_a_bounded_request():
     lines = talk_about("bread", 35) + talk_about("stars", 35) + talk_about("bees", 35)
-    request = overview_request(make_draft(timed(lines), for_writer=True), [], {})
+    request = overview_request(make_draft(timed(lines)), {})
     assert all(word in request.text for word in ("dough", "telescope", "honey"))
     assert len(request.text.split()) < 650
 
@@ -150,15 +151,15 @@ def test_the_writer_is_shown_all_of_a_short_recording_in_a_bounded_request():
 @pytest.mark.parametrize(
     ("written", "title"),
     [
-        ('Topic: "Repairing a Flat Bicycle Tire"', "repairing a flat bicycle tire"),
-        ('Topic: "Tube Patches: A', "tube patches"),
-        ("Tube patches", "tube patches"),
-        ('Topic: "Repairing Tires in Denver"', "repairing tires"),
-        ('Topic: "Denver Tire Repairs"', None),
-        ('Topic: "7 Tire Patches"', None),
-        ('Topic: "Person 2 and the Thorn"', None),
-        ('Topic: "Overview"', None),
-        ('Topic: "Repairing a Flat…', None),
+        ("Title: Repairing a Flat Bicycle Tire\n1. Glue dries.", "repairing a flat bicycle tire"),
+        ('Title: "Understanding Tube Patches: A', "tube patches"),
+        ("**Title:** Tube patches", "tube patches"),
+        ("Title: Repairing Tires in Denver", "repairing tires"),
+        ("Title: Denver Tire Repairs", None),
+        ("Title: 7 Tire Patches", None),
+        ("Title: Person 2 and the Thorn", None),
+        ("Title: Overview", None),
+        ("Title: Repairing a Flat…", None),
     ],
 )
 def test_a_title_is_made_of_the_chapters_words(written, title):
@@ -171,3 +172,29 @@ def test_someone_elses_story_is_not_the_speakers(whose, passes):
     passages = make_draft(timed([f"{whose} oldest bicycle was stolen from the station."])).passages
     checker = Checker(passages, lambda passage, sentence: 1.0)
     assert bool(checker.check("The speaker's oldest bicycle was stolen.")) == passes
+
+
+def test_a_version_number_counts_nothing_and_may_have_been_named_earlier():
+    lines = ["Gridlock 4.2 is out.", *talk_about("bees", 20), "It adds a dark theme to the editor."]
+    assert check(lines, "Gridlock 4.2 adds a dark theme to the editor.")
+    assert not check(lines, "Gridlock 4.3 adds a dark theme to the editor.")
+
+
+def test_a_question_does_not_support_its_own_answer():
+    claim = "The old bridge is safe for heavy trucks."
+    assert not check(["Is the old bridge safe for heavy trucks?"], claim)
+    assert check(["The old bridge is quite safe for heavy trucks."], claim)
+
+
+def test_a_cause_must_have_been_said_with_its_effect():
+    lines = ["The ferry was late on Monday.", "Prices rose because diesel is scarce."]
+    kept = check(lines, "The ferry was late on Monday because diesel is scarce.")
+    assert kept.text == "The ferry was late on Monday."
+
+
+def test_a_close_check_refuses_details_from_three_sentences():
+    lines = ["The ferry was late.", "Tickets are yellow.", "The harbor cafe sells soup."]
+    passages = make_draft(timed(lines + talk_about("bees", 20))).passages
+    joined = "The late ferry sells soup with tickets."
+    assert Checker(passages, lambda *_: 1.0).check(joined)
+    assert not Checker(passages, lambda *_: 1.0, close=True).check(joined)

@@ -96,7 +96,7 @@ def test_a_folder_without_a_chat_model_is_refused(tmp_path):
         summarize([timed(PUNCTURE)], summarizer=str(tmp_path))
 
 
-@pytest.mark.parametrize("family", ["llama", "qwen3"])
+@pytest.mark.parametrize("family", ["llama", "qwen3", "granite"])
 def test_the_writer_module_agrees_with_transformers(family, tmp_path):
     import torch
     from transformers import AutoConfig, AutoModelForCausalLM
@@ -106,6 +106,8 @@ def test_the_writer_module_agrees_with_transformers(family, tmp_path):
     torch.manual_seed(0)
     sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 2, "vocab_size": 50}
     config = AutoConfig.for_model(family, num_attention_heads=4, num_key_value_heads=2, **sizes)
+    if family == "granite":
+        config.logits_scaling, config.attention_multiplier = 8.0, 0.015625
     reference = AutoModelForCausalLM.from_config(config).eval()
     reference.save_pretrained(tmp_path)
     plan = blueprint(tmp_path, 16)

@@ -1,5 +1,7 @@
 """How a writer's replies become a summary. The writers here follow a script."""
 
+import re
+
 import pytest
 from summary_samples import PLANNING, PUNCTURE, TOPICS, talk_about, timed, topic_of
 
@@ -11,7 +13,7 @@ from vidgist.stages.summarize.search import Found, Hit
 from vidgist.stages.summarize.writing import write
 
 INVENTION = "Marco Polo sold nine hundred camels in Denver."
-TOPIC_WORDS = {"bread": "flour, yeast, dough and gluten", "bees": "honey, wax, pollen and nectar"}
+TOPIC_WORDS = {"bread": "Flour", "bees": "Honey", "stars": "Comet", "taxes": "Refund"}
 
 
 class Scripted:
@@ -29,7 +31,7 @@ def agree(passage, sentence):
 
 
 def written(transcript, script, entailment=agree, **options):
-    draft = make_draft(transcript, for_writer=True, **options)
+    draft = make_draft(transcript, **options)
     return write([draft], Scripted(script), entailment)[0]
 
 
@@ -50,14 +52,28 @@ def test_a_wanted_number_of_points_is_kept_whatever_fails():
     assert len(written(timed(talk_about("bees", 90)), lambda *_: None, points=7).points) == 7
 
 
-def test_a_point_that_fails_is_asked_for_again_as_an_edit():
+def test_a_fact_that_fails_gives_way_to_an_edit_of_its_passage():
     said = "I think the support desk gets like forty calls a day about lost bookings."
     edited = "The support desk gets forty calls a day about lost bookings."
 
     def script(request, label):
+        if request.opening == "Title:":
+            return "Title: Calls\n1. The support desk gets ninety calls a day."
         return edited if request.text.endswith(f"Edit: {said}") else None
 
     assert [point.text for point in written(timed([said]), script).points] == [edited]
+
+
+def test_facts_lose_their_comments_and_announcements_are_left_out():
+    reply = """Title: Launch
+1. The payment page still crashes on older phones, making the launch date slip.
+2. The launch date of the booking app will be discussed.
+3. The support desk gets forty calls a day about lost bookings."""
+    summary = written(timed(PLANNING), lambda request, _: request.opening == "Title:" and reply)
+    assert [(point.text, point.start) for point in summary.points if not point.quoted] == [
+        ("The payment page still crashes on older phones.", 10),
+        ("The support desk gets forty calls a day about lost bookings.", 45),
+    ]
 
 
 def test_an_action_item_keeps_its_owner_and_its_time():
@@ -86,29 +102,38 @@ def test_an_edited_step_must_keep_its_quantity(reply, step):
 
 
 def chapter_script(request, label):
-    words = TOPIC_WORDS[topic_of(request.text)]
-    if label == "Naming chapters":
-        return f'Topic: "{words.partition(",")[0]}"'
-    return "Keywords" in request.text and f"The speaker discusses {words}, which cure colds."
+    """Notes that repeat three of the lines that were read. Any other reply is an invention."""
+    if request.opening != "Title:":
+        return None
+    facts = re.findall(r"The \w+ and the .*?\.", request.text)[:3]
+    items = "".join(f"\n{number}. {fact}" for number, fact in enumerate(facts, 1))
+    return f"Title: {TOPIC_WORDS[topic_of(request.text)]}{items}"
 
 
-def test_chapters_get_a_title_and_a_gist_and_make_up_an_overview_that_fails():
+def test_chapters_get_a_title_and_facts_and_make_up_an_overview_that_fails():
     summary = written(timed(talk_about("bread", 70) + talk_about("bees", 70)), chapter_script)
-    first = summary.chapters[0]
-    assert first.title == "Flour"
-    assert first.sentences[0].text == "The speaker discusses flour, yeast, dough and gluten."
-    assert first.start <= first.sentences[0].start < first.end
-    topics, gist = summary.sentences
-    assert topics.text == "The main topics are flour and honey."
-    assert gist in [chapter.sentences[0] for chapter in summary.chapters]
+    titled = [chapter for chapter in summary.chapters if chapter.title in ("Flour", "Honey")]
+    assert [topic_of(chapter.text) for chapter in titled] == ["bread", "bees"]
+    for chapter in summary.chapters:
+        assert all(chapter.start <= point.start < chapter.end for point in chapter.sentences)
+    assert not any(point.quoted for point in summary.statements)
+    assert summary.sentences[0].text == "The main topics are flour and honey."
 
 
-def test_a_title_that_fails_is_taken_from_the_gist():
-    def script(request, label):
-        return "The speaker explains how flour and yeast change the dough, crust and loaf."
+def test_key_points_cover_the_recording_and_chapters_do_not_repeat_them():
+    lines = [line for topic in TOPICS for line in talk_about(topic, 70)]
+    summary = written(timed(lines), chapter_script, points=4)
+    assert len({topic_of(point.text) for point in summary.points}) >= 3
+    assert not {point for chapter in summary.chapters for point in chapter.sentences} & {
+        *summary.points
+    }
 
-    summary = written(timed(talk_about("bread", 70) + talk_about("bees", 70)), script)
-    assert summary.chapters[0].title == "How flour and yeast change the dough"
+
+def test_a_short_text_of_a_set_length_takes_one_request_if_its_overview_passes():
+    reply = "The speaker shows how to repair a flat bicycle tire with a patch kit."
+    writer = Scripted(lambda *_: reply)
+    (summary,) = write([make_draft(timed(PUNCTURE), words=14)], writer, agree)
+    assert (summary.text, len(writer.requests)) == (reply, 1)
 
 
 @pytest.mark.parametrize("words", [40, 150])
@@ -132,7 +157,7 @@ def test_requests_stay_short_and_grow_slower_than_the_recording():
     for sentences in (300, 3000):
         writer = Scripted(chapter_script)
         lines = talk_about("bread", sentences) + talk_about("bees", sentences)
-        write([make_draft(timed(lines), for_writer=True)], writer, None)
+        write([make_draft(timed(lines))], writer, None)
         assert max(len(request.text.split()) for request in writer.requests) < 400
         counts.append(len(writer.requests))
     assert counts[0] < counts[1] < 4 * counts[0]

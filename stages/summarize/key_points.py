@@ -1,0 +1,57 @@
+"""Which of a writer's facts become key points."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from vidgist.stages.core.transcript import Point
+from vidgist.stages.summarize import wording
+from vidgist.stages.summarize.draft import Draft, Kind
+from vidgist.stages.summarize.notes import Notes
+from vidgist.stages.summarize.parts import Part
+from vidgist.stages.summarize.selection import spread
+
+_LEAST = 3
+_BESIDE_CHAPTERS = 0.75
+"""Chapters tell some of what key points would."""
+
+
+def take_key_points(
+    draft: Draft, notes: Mapping[Part, Notes], overview: Sequence[Point]
+) -> list[Point]:
+    """In time order. The parts take turns, as they are ordered; quotations make up too few."""
+    quoted = [pick for pick in draft.lists if pick.kind is Kind.POINT]
+    shown = [point.text for point in overview]
+    shown += [pick.quote().text for pick in draft.lists if pick.kind is not Kind.POINT]
+    offered = sorted(_offers(notes), key=lambda offer: offer[0])
+    chosen: dict[Point, int] = {}
+
+    def add(point: Point, position: int, most: int, besides: Sequence[str] = ()) -> None:
+        said = [*besides, *(other.text for other in chosen)]
+        if len(chosen) < most and not any(wording.restates(point.text, [text]) for text in said):
+            chosen[point] = position
+
+    least = min(_LEAST, len(quoted)) if draft.points is None else draft.points
+    usual = max(round(len(quoted) * (_BESIDE_CHAPTERS if draft.sections else 1)), least)
+    for _, part, fact in offered:
+        add(fact, part.position, usual, shown)
+    for _, part, fact in offered:
+        add(fact, part.position, least)
+    for pick in sorted(quoted, key=lambda pick: -pick.candidate.score):
+        add(pick.quote(), pick.candidate.position, least)
+    for candidate in spread(draft.candidates, least):
+        if len(chosen) < (draft.points or 0):
+            chosen.setdefault(candidate.passage.as_point(), candidate.position)
+    return sorted(chosen, key=lambda point: (point.start or 0, chosen[point]))
+
+
+def _offers(notes: Mapping[Part, Notes]) -> Iterator[tuple[int, Part, Point]]:
+    """Each fact that stands alone, with its turn. One that a chapter's next leans on stays."""
+    for part, own in notes.items():
+        leaning = [wording.leans_back(fact.text) for fact in own.facts] + [False]
+        free = [
+            fact
+            for place, fact in enumerate(own.facts)
+            if not (
+                fact.quoted or leaning[place] or (leaning[place + 1] and part.section is not None)
+            )
+        ]
+        yield from ((turn, part, fact) for turn, fact in enumerate(free))
