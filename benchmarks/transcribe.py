@@ -9,19 +9,16 @@ Times are for the whole process, after a run on a short clip has prepared each t
 
 import argparse
 import json
-import os
-import subprocess
-import sys
 import tempfile
-import time
 import wave
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
 import jiwer
 import numpy as np
 from faster_whisper import decode_audio
 from numpy.typing import NDArray
+from processes import Run, timed, vidgist
 from transcribe_peers import PEERS, convert
 from whisper.normalizers import EnglishTextNormalizer
 
@@ -30,13 +27,6 @@ from vidgist.stages.core.devices import thread_count
 from vidgist.stages.transcribe.model import fetch_whisper
 
 Sound = NDArray[np.float32]
-
-
-@dataclass(frozen=True)
-class Run:
-    text: str
-    seconds: float
-    cpu_seconds: float
 
 
 def join_utterances(data: Path, speakers: str, minutes: float | None) -> tuple[Sound, str]:
@@ -76,34 +66,14 @@ def write_wave(path: Path, sound: Sound) -> Path:
 
 
 def run(tool: str, model: str, file: Path) -> Run:
-    if tool == "vidgist":
-        command = [
-            "-m",
-            "vidgist",
-            "transcribe",
-            str(file),
-            "--no-trim",
-            "--no-anonymize",
-            "--no-cache",
-        ]
-        command += ["--format", "json", "--asr-model", model, "--device", "cpu"]
-    else:
-        script, weights = (
-            Path(__file__).with_name("transcribe_peers.py"),
-            convert(tool, fetch_whisper(model)),
-        )
-        command = [str(script), tool, str(weights), str(file), str(thread_count())]
-    started = time.perf_counter()
-    with subprocess.Popen([sys.executable, *command], stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - started
-    if status:
-        sys.exit(f"{tool} failed.")
-    if tool == "vidgist":
-        output = " ".join(sentence["text"] for sentence in json.loads(output)["sentences"])
-    return Run(output, seconds, usage.ru_utime + usage.ru_stime)
+    """vidgist leaves in what it would trim or mask, so that its words can be scored."""
+    if tool != "vidgist":
+        script = Path(__file__).with_name("transcribe_peers.py")
+        return timed(script, tool, convert(tool, fetch_whisper(model)), file, thread_count())
+    options = "--no-trim", "--no-anonymize", "--format", "json", "--asr-model", model
+    ours = vidgist("transcribe", file, *options)
+    sentences = json.loads(ours.output)["sentences"]
+    return replace(ours, output=" ".join(sentence["text"] for sentence in sentences))
 
 
 def main() -> None:
@@ -128,7 +98,7 @@ def main() -> None:
         condition = f"noise {options.noise_db:g} dB below the speech"
     duration, normalize = len(sound) / SAMPLE_RATE, EnglishTextNormalizer()
     print(f"{duration / 60:.1f} minutes, {condition}; threads: {thread_count()}\n")
-    print("| Model | Tool | WER | Seconds | CPU seconds | Times real time | Time against vidgist |")
+    print("| Model | Tool | WER | Seconds | Peak GB | Times real time | Time against vidgist |")
     print("|---|---|---:|---:|---:|---:|---:|")
     with tempfile.TemporaryDirectory() as folder:
         clip = write_wave(Path(folder, "clip.wav"), sound[: 5 * SAMPLE_RATE])
@@ -138,10 +108,10 @@ def main() -> None:
             for tool in ["vidgist", *options.peers]:
                 run(tool, model, clip)
                 result = runs[tool] = run(tool, model, recording)
-                rate = jiwer.wer(normalize(reference), normalize(result.text))
+                rate = jiwer.wer(normalize(reference), normalize(result.output))
                 print(
                     f"| {model} | {tool} | {rate:.2%} | {result.seconds:.1f} "
-                    f"| {result.cpu_seconds:.1f} | {duration / result.seconds:.0f} "
+                    f"| {result.gigabytes:.1f} | {duration / result.seconds:.0f} "
                     f"| {result.seconds / runs['vidgist'].seconds:.2f} |",
                     flush=True,
                 )

@@ -1,8 +1,11 @@
 """Runs an exported network on the processor."""
 
+import hashlib
 import os
 import sys
+import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from threading import Lock
@@ -19,7 +22,7 @@ from vidgist.stages.core.runtime import Network, Runner, Session
 MODEL_FILE = "model.xml"
 CACHE_ROWS = "beam_idx"
 """The input that picks rows of the cache."""
-
+_PROCESSOR = ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")
 
 _importing = Lock()
 
@@ -56,7 +59,7 @@ def has_bfloat16() -> bool:
 
 
 class OpenVinoRunner(Runner):
-    def __init__(self, network: Network, file: Path) -> None:
+    def __init__(self, network: Network, file: Path, *, keep_compiled: bool = False) -> None:
         super().__init__()
         self._held_inputs = network.held_inputs
         reduced = network.precision != "float32" and has_bfloat16()
@@ -65,19 +68,41 @@ class OpenVinoRunner(Runner):
             "INFERENCE_PRECISION_HINT": "bf16" if reduced else "f32",
             "ENABLE_CPU_PINNING": False,
         }
-        if "OMP_NUM_THREADS" in os.environ:
-            options["INFERENCE_NUM_THREADS"] = thread_count()
         if network.precision == "float32":
             options["KV_CACHE_PRECISION"] = "f32"
         options.update(network.openvino_options)
+        kept = file.with_name(_compiled_name(options)) if keep_compiled else None
+        if "OMP_NUM_THREADS" in os.environ:
+            options.setdefault("INFERENCE_NUM_THREADS", thread_count())
         try:
-            self.compiled = _core().compile_model(file, "CPU", options)
+            self.compiled = _compile(file, options, kept)
         except RuntimeError as error:
             cause = str(error).strip().rpartition("\n")[2]
             raise ModelError(f"The model in {file.parent} cannot be loaded: {cause}") from error
 
     def _new_session(self) -> Session:
         return _Session(self.compiled, self._held_inputs)
+
+
+def _compiled_name(options: dict[str, Any]) -> str:
+    """OpenVINO's own key leaves out the options and the instruction set."""
+    processor = [_core().get_property("CPU", name) for name in _PROCESSOR]
+    identity = import_openvino().__version__, processor, os.environ.get("OV_CPU_MAX_ISA"), options
+    return f"compiled-{hashlib.sha256(repr(identity).encode()).hexdigest()[:16]}"
+
+
+def _compile(file: Path, options: dict[str, Any], kept: Path | None) -> Any:
+    """The compiled model is saved in `kept`, whole or not at all, and loads much faster there."""
+    if kept and kept.is_dir():
+        return _core().compile_model(file, "CPU", {**options, "CACHE_DIR": str(kept)})
+    if not kept or not os.access(kept.parent, os.W_OK):
+        return _core().compile_model(file, "CPU", options)
+    with tempfile.TemporaryDirectory(prefix="draft-", dir=kept.parent) as scratch:
+        draft = Path(scratch, kept.name)
+        compiled = _core().compile_model(file, "CPU", {**options, "CACHE_DIR": str(draft)})
+        with suppress(OSError):  # Another process was first.
+            draft.rename(kept)
+    return compiled
 
 
 class _Session:

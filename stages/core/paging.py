@@ -4,9 +4,11 @@ import ctypes
 import mmap
 from pathlib import Path
 
+from vidgist.stages.core.folders import cache_folder
 
-def release_file_pages(folder: Path) -> None:
-    """On Linux, let go of the pages read so far from files in `folder` that are mapped read-only.
+
+def release_file_pages() -> None:
+    """On Linux, let go of the pages read so far from the prepared models' files.
 
     OpenVINO maps a model's weights and, on first use, copies them into its own layout. A released
     page that is needed after all is simply read again.
@@ -14,9 +16,10 @@ def release_file_pages(folder: Path) -> None:
     maps = Path("/proc/self/maps")
     if not maps.exists():
         return
+    folder = f"{cache_folder('models').resolve()}/"
     for line in maps.read_text("utf-8", "surrogateescape").splitlines():
         span, permissions, *_, name = line.split(maxsplit=5)
-        if "w" not in permissions and Path(name).parent == folder:
+        if "w" not in permissions and name.startswith(folder):
             start, end = (int(address, 16) for address in span.split("-"))
             advise = ctypes.CDLL(None).madvise
             advise(ctypes.c_void_p(start), ctypes.c_size_t(end - start), mmap.MADV_DONTNEED)

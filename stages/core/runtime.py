@@ -50,6 +50,10 @@ Precision = Literal["float32", "bfloat16", "int8-weights", "int4-weights", "int8
 has it. "int8-dynamic" multiplies in integers, scaling each token as it comes; "int8" is a little
 faster, with scales fixed from `Blueprint.calibration`. A GPU uses float16 for all but "float32"."""
 
+IN_GROUPS = (("DYNAMIC_QUANTIZATION_GROUP_SIZE", "128"),)
+"""Options under which compressed weights are multiplied in integers, with a scale for every 128
+activations. That is nearly as fast as "int8-dynamic", and bears a text model's outliers better."""
+
 
 @dataclass(frozen=True, slots=True)
 class Blueprint:
@@ -140,7 +144,8 @@ def load(network: Network, device: str = "auto") -> Runner:
             if device == "cpu":
                 from vidgist.stages.core.openvino_runner import MODEL_FILE, OpenVinoRunner
 
-                _loaded[key] = OpenVinoRunner(network, prepared.prepare(job)[0] / MODEL_FILE)
+                file = prepared.prepare(job)[0] / MODEL_FILE
+                _loaded[key] = OpenVinoRunner(network, file, keep_compiled=True)
             else:
                 from vidgist.stages.core.torch_runner import TorchRunner
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from vidgist.stages.core.spelling import CODE, capitalized, is_mask, split_clitic, split_punctuation
 from vidgist.stages.core.transcript import Sentence, Transcript, Word
 from vidgist.stages.punctuate.boundaries import ends_sentence, lacks_punctuation
-from vidgist.stages.tagging.labels import Case, Entity, Mark
+from vidgist.stages.tagging.labels import LABEL_COUNT, Case, Entity, Mark
 from vidgist.stages.tagging.tagger import Tags
 
 _WRITTEN = {Mark.NONE: "", Mark.COMMA: ",", Mark.PERIOD: ".", Mark.QUESTION: "?"}
@@ -33,7 +33,21 @@ _INNER_CAPITALS: dict[str, str] = {
 }
 
 
-def restore(transcript: Transcript, tags: Tags) -> Transcript:
+def needs_tags(transcript: Transcript) -> bool:
+    """Whether marks or capitals are missing anywhere."""
+    for turn in transcript.sentences:
+        texts = [word.text for word in turn.words]
+        ends = _ends(texts)
+        if any(_lacks_capitals(texts[start:stop]) for start, stop in _sentence_bounds(ends)):
+            return True
+        if any(lacks_punctuation(texts, ends)):
+            return True
+    return False
+
+
+def restore(transcript: Transcript, tags: Tags | None) -> Transcript:
+    """Without tags, the words are only grouped in sentences."""
+    tags = tags or Tags(np.zeros((len(transcript.words), LABEL_COUNT), np.float16))
     mark_scores, cases = tags.of(Mark) + _MARK_BIAS, _choose_cases(tags)
     sentences: list[Sentence] = []
     bounds = pairwise(transcript.sentence_bounds)
@@ -55,14 +69,13 @@ def _restore_turn(
     turn: Sentence, mark_scores: NDArray[np.float32], cases: Sequence[int]
 ) -> Iterator[Sentence]:
     texts = [word.text for word in turn.words]
-    ends = [ends_sentence(*pair) for pair in pairwise([*texts, "The"])]
+    ends = _ends(texts)
     lacking = lacks_punctuation(texts, ends)
     if any(lacking):
         for at, mark in enumerate(_choose_marks(turn.words, mark_scores)):
             if lacking[at] and not ends[at] and (marked := _with_mark(texts[at], mark)):
                 texts[at], ends[at] = marked, mark >= Mark.PERIOD
-    start = 0
-    for stop in [*(at for at in range(1, len(texts)) if ends[at - 1]), len(texts)]:
+    for start, stop in _sentence_bounds(ends):
         written = texts[start:stop]
         if any(lacking[start:stop]) or _lacks_capitals(written):
             written = list(map(_with_case, written, cases[start:stop]))
@@ -72,7 +85,14 @@ def _restore_turn(
             for word, text in zip(turn.words[start:stop], written, strict=True)
         )
         yield replace(turn, words=words)
-        start = stop
+
+
+def _ends(texts: Sequence[str]) -> list[bool]:
+    return [ends_sentence(*pair) for pair in pairwise([*texts, "The"])]
+
+
+def _sentence_bounds(ends: Sequence[bool]) -> Iterator[tuple[int, int]]:
+    return pairwise([0, *(at for at in range(1, len(ends)) if ends[at - 1]), len(ends)])
 
 
 def _choose_marks(words: Sequence[Word], scores: NDArray[np.float32]) -> list[Mark]:

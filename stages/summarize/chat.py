@@ -36,8 +36,6 @@ _ENDINGS = ("s", "es", "ed", "ing", "'s", "'t")
 
 _LARGE_BYTES = 4e9
 """From this size a model's weights are kept in 4 bits. A smaller model loses too much by that."""
-# OpenVINO then multiplies in 8 bits. Groups of more than 128 activations gain nothing.
-_OPENVINO = (("DYNAMIC_QUANTIZATION_GROUP_SIZE", "128"),)
 
 
 @dataclass(slots=True)
@@ -64,16 +62,16 @@ class Chat:
         is_large = sum(file.stat().st_size for file in folder.glob("*.safetensors")) > _LARGE_BYTES
         precision: runtime.Precision = "int4-weights" if is_large else "int8-weights"
         network = runtime.Network(
-            f"{_NETWORK}:blueprint", (folder, CONTEXT), precision, 2, _OPENVINO
+            f"{_NETWORK}:blueprint", (folder, CONTEXT), precision, 2, runtime.IN_GROUPS
         )
         self._runner = runtime.load(network, device)
         # One token makes the runtime copy every weight, and the file is let go as it is read.
         with ThreadPoolExecutor(1) as pool, self._runner.session() as session:
             warming = pool.submit(_read, session, [[0]])
             while wait([warming], _RELEASE_SECONDS).not_done:
-                release_file_pages(network.export_job().folder())
+                release_file_pages()
             warming.result()
-        release_file_pages(network.export_job().folder())
+        release_file_pages()
 
     def encode(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)

@@ -59,7 +59,10 @@ def broader_topics(sentence: str) -> list[str]:
 
 
 def _is_whole_topic(head: str) -> bool:
+    """After "how" or "that" a verb may be still to come."""
     words = head.split()
+    if re.search(r"\b(?:how(?! to)|why|that|whether)\b", head):
+        return False
     return len(words) >= _SHORTEST_TOPIC and not (words[-1] in GRAMMAR_WORDS or _VERB.search(head))
 
 

@@ -17,7 +17,10 @@ class Judge:
         self._tokenizer.no_padding()
         self._tokenizer.encode_special_tokens = True
         blueprint = "vidgist.stages.networks.entailment:blueprint"
-        self._runner = runtime.load(runtime.Network(blueprint, (folder,), "int8-weights"), device)
+        network = runtime.Network(
+            blueprint, (folder,), "int8-weights", openvino_options=runtime.IN_GROUPS
+        )
+        self._runner = runtime.load(network, device)
 
     def entailment(self, passage: str, sentence: str) -> float:
         ids = np.array([self._tokenizer.encode(passage, sentence).ids])

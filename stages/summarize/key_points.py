@@ -8,6 +8,7 @@ from vidgist.stages.summarize.draft import Draft, Kind
 from vidgist.stages.summarize.notes import Notes
 from vidgist.stages.summarize.parts import Part
 from vidgist.stages.summarize.selection import spread
+from vidgist.stages.summarize.terms import terms
 
 _LEAST = 3
 _BESIDE_CHAPTERS = 0.75
@@ -54,4 +55,8 @@ def _offers(notes: Mapping[Part, Notes]) -> Iterator[tuple[int, Part, Point]]:
                 fact.quoted or leaning[place] or (leaning[place + 1] and part.section is not None)
             )
         ]
-        yield from ((turn, part, fact) for turn, fact in enumerate(free))
+        topic = set(terms(own.topic))
+        for turn, fact in enumerate(free):
+            # When the main facts fail the check, a side remark is left in first place.
+            is_aside = bool(topic) and topic.isdisjoint(terms(fact.text))
+            yield turn + 2 * is_aside, part, fact

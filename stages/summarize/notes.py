@@ -1,11 +1,10 @@
 """A writer's notes on one part of a recording: a title and a few facts."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from vidgist.stages.core.transcript import Point
-from vidgist.stages.summarize import clauses, wording
+from vidgist.stages.summarize import clauses, cues, wording
 from vidgist.stages.summarize.draft import Draft
 from vidgist.stages.summarize.faithfulness import Checker
 from vidgist.stages.summarize.parts import Part
@@ -57,7 +56,8 @@ def checked_notes(reply: str, draft: Draft, part: Part, checker: Checker) -> Not
     for item in _ITEM.findall(reply):
         first = next(iter(wording.split_sentences(clauses.without_comment(item))), "")
         sentence = wording.tidy(first, draft.several_speakers, checker.vocabulary)
-        if wording.only_announces(sentence) or wording.restates(sentence, _texts(notes.facts)):
+        is_chatter = wording.only_announces(sentence) or cues.ADVERT.search(sentence)
+        if is_chatter or wording.restates(sentence, (fact.text for fact in notes.facts)):
             follows_on = False
             continue
         is_clear = follows_on or not wording.leans_back(sentence)
@@ -69,7 +69,3 @@ def checked_notes(reply: str, draft: Draft, part: Part, checker: Checker) -> Not
             nearest = checker.nearest(sentence)
             notes.missed += [c for c in part.candidates if c.passage is nearest and c.clear]
     return notes
-
-
-def _texts(points: Iterable[Point]) -> list[str]:
-    return [point.text for point in points]

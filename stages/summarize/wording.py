@@ -25,8 +25,8 @@ _GUESSED_ROLE = re.compile(
 _QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”")
 _ANNOUNCES = re.compile(
     r"\b(?:about|plans?|going|intends?) to (?:discuss|talk|introduce|cover|explain)\b"
-    r"|\b(?:w(?:as|ere)|will be) (?:discussed|mentioned)\b"
-    r"|^The (?:question|discussion|recording|video) "
+    r"|\b(?:w(?:as|ere)|will be) (?:further )?(?:discussed|mentioned|explained)\b"
+    r"|\bspeakers? thanks?\b|^The (?:question|discussion|recording|video) "
 )
 _FIRST_PERSON = re.compile(r"\b(I|me|us|[Mm]y|[Ww]e|[Oo]ur|[Ll]et['’]s)\b")
 _LEANS_BACK = re.compile(

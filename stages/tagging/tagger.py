@@ -77,7 +77,10 @@ def tag_words(texts: Sequence[Sequence[str]], device: str) -> list[Tags]:
     windows = [window for number, words in enumerate(texts) for window in _windows(number, words)]
     if windows:
         network = runtime.Network(
-            "vidgist.stages.networks.tagger:blueprint", (hub.fetch(ENCODER, ENCODER_FILES), WEIGHTS)
+            "vidgist.stages.networks.tagger:blueprint",
+            (hub.fetch(ENCODER, ENCODER_FILES), WEIGHTS),
+            "int8-weights",
+            openvino_options=runtime.IN_GROUPS,
         )
         runner = runtime.load(network, device)
         with progress.task("Reading the transcript") as update:
