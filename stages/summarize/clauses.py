@@ -32,8 +32,11 @@ _TOPICS = re.compile(
 _STATEMENT = re.compile(r"(?:, and|, but|, while|;) (?=the |one speaker|they |it |there )")
 _LAST_ITEM = re.compile(rf", and {_NOUN_PHRASE}")
 _SUBORDINATE = re.compile(r"(?:Since|If|When|Because|To|While|After|Although|Once|By)\b[^,]*")
+_RESUMES = re.compile(
+    r", (?!(?:and|or|but|which|while|where|such|with|as|despite|\w+(?:ing|ly)) )[^,]*$"
+)
 _QUALIFIER = re.compile(
-    r",? (?:by \w+ing|and (?:the|how|their)|in the context|used (?:in|to|for)|using) |, "
+    r",? (?:by \w+ing|and (?:the|how|their)|in the context|used (?:in|to|for)|using) |, (?=[a-z])"
 )
 _VERB = re.compile(rf" (?:{_REPORTS}|recommends?|advises?)$")
 _COMMENT = re.compile(
@@ -48,7 +51,12 @@ def early_ends(sentence: str) -> list[int]:
     """The places at which the sentence would still stand if it stopped there."""
     marks = (_AFTERTHOUGHT, _APPOSITION) if names_topics(sentence) else (_AFTERTHOUGHT,)
     ends = sorted({cut.start() for mark in marks for cut in mark.finditer(sentence)})
-    return [end for end in ends if not _SUBORDINATE.fullmatch(sentence[:end])]
+    return [end for end in ends if _stands_without(sentence[:end], sentence[end:])]
+
+
+def _stands_without(head: str, rest: str) -> bool:
+    """Not if it is only a condition, or its verb comes after the aside that `rest` starts with."""
+    return not _SUBORDINATE.fullmatch(head) and (names_topics(head) or not _RESUMES.search(rest, 2))
 
 
 def broader_topics(sentence: str) -> list[str]:
@@ -71,7 +79,11 @@ def ended_at(sentence: str, end: int) -> str:
     head, rest = sentence[:end], sentence[end:]
     before, comma, last = head.rpartition(", ")
     goes_on = rest.startswith(", ") and ("including " in before or _LAST_ITEM.match(rest))
-    is_item = " " in last and "and" not in last.split() and len(before) not in early_ends(sentence)
+    is_item = (
+        before.count(" ") > 2
+        and "and" not in last.split()
+        and len(before) not in early_ends(sentence)
+    )
     if comma and goes_on and is_item:
         head = f"{before} and {last}"
     return f"{head}." if rest else head
@@ -87,7 +99,9 @@ def without_comment(sentence: str) -> str:
     """The sentence without a closing remark (", making it faster"), where errors start."""
     for cut in _COMMENT.finditer(sentence):
         head = sentence[: cut.start()]
-        if len(head.split()) >= _SHORTEST_MAIN_CLAUSE and not _SUBORDINATE.fullmatch(head):
+        if len(head.split()) >= _SHORTEST_MAIN_CLAUSE and _stands_without(
+            head, sentence[cut.start() :]
+        ):
             return f"{head}."
     return sentence
 

@@ -80,7 +80,7 @@ def edit_request(draft: Draft, pick: Pick) -> Request:
 
 def checked_edit(reply: str, draft: Draft, pick: Pick, entailment: Entailment | None) -> Point:
     """The edit, or the speaker's own words if it fails."""
-    checker, said = Checker(_read(draft, pick), entailment, close=True), pick.candidate.passage
+    checker, said = Checker(_read(draft, pick), entailment), pick.candidate.passage
     first = next(iter(wording.split_sentences(reply)), "")
     sentence = wording.tidy(first, draft.several_speakers, checker.vocabulary)
     edit = checker.check(sentence) if sentence and wording.stands_alone(sentence) else None

@@ -4,10 +4,10 @@ import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby, pairwise
-from typing import NamedTuple
 
 from vidgist.stages.core.transcript import Point
 from vidgist.stages.summarize import clauses
+from vidgist.stages.summarize.cues import ORDER
 from vidgist.stages.summarize.facts import NEUTRAL, claims, details, invents, roots, word_pairs
 from vidgist.stages.summarize.passages import Passage
 from vidgist.stages.summarize.terms import stem, tokens
@@ -19,24 +19,16 @@ _REACH = 60
 """How many words one place in a recording spans."""
 
 
-class _Limits(NamedTuple):
-    new_share: float
-    """The share of a clause's content words that may never have been said."""
-    together: float
-    """The share of a phrase's weight that must have been said in one place."""
-    entailed: float
-    """The model gives most true sentences over 0.95, and many false ones too."""
-
-
-_FOR_FACTS = _Limits(0.3, 0.6, 0.96)
-_FOR_TOPICS = _Limits(0.4, 0.5, 0.9)
-"""A sentence that only names topics claims less."""
-
-_LOOSE_SHARE = 0.45
-"""An overview of a short recording is in the writer's own words, and seldom the worse for it."""
+_TOGETHER = 0.55
+"""The share of a phrase's weight that must have been said in one place."""
+_SURE, _FAIRLY_SURE = 0.98, 0.9
+"""The entailment that a fact needs, and a sentence that only names topics or gives an order."""
+_NEW_SHARE = 0.5
+"""A clause with more content words that were never said is not worth the model's time."""
+_ONE_PLACE = 100
 _IN_ONE_PASSAGE = 0.8
 _FEW_WORDS = 3
-_CONTEXT_WORDS = 110
+_CONTEXT_WORDS = 130
 _SHORTEST_WORDS = 4
 _PHRASE_END = re.compile(r"[,;:] | (?:and|or|but|while|including|such as) ")
 _PURPOSE = re.compile(r"To [^,]+, ")
@@ -50,30 +42,20 @@ _ALLOWS_DOUBT = re.compile(
 )
 
 
-def vocabulary_of(passages: Sequence[Passage]) -> frozenset[str]:
-    said = {text for passage in passages for text in (passage.text, passage.speaker or "")}
-    return frozenset(stem(word) for text in said for word in tokens(text))
-
-
 class Checker:
     def __init__(
-        self,
-        passages: Sequence[Passage],
-        entailment: Entailment | None,
-        known: Iterable[str] = (),
-        *,
-        close: bool = False,
+        self, passages: Sequence[Passage], entailment: Entailment | None, known: Iterable[str] = ()
     ) -> None:
         """Without `entailment` nothing is checked, and sentences only get their times.
 
         `known` has the stems of the rest of the recording, which may name what these are about.
-        With `close`, and in a short stretch, each statement must keep to two passages in a row.
         """
-        self._is_close = close or sum(passage.length for passage in passages) <= 2 * _REACH
+        self._is_one_place = sum(passage.length for passage in passages) <= _ONE_PLACE
         self._passages = passages
         self._entailment = entailment
         self._claims = [claims(passage.text) for passage in passages]
-        own = vocabulary_of(passages)
+        said = {text for passage in passages for text in (passage.text, passage.speaker or "")}
+        own = frozenset(stem(word) for text in said for word in tokens(text))
         self.vocabulary = own.union(known)
         speakers = {passage.speaker or "" for passage in passages}
         self._roots = roots(speakers.union(own, *self._claims))
@@ -90,13 +72,11 @@ class Checker:
         parts = []
         for start, end in pairwise([0, *ends]):
             clause = sentence[start:end]
-            if self._strays(clause, _limits(sentence)) or self._is_far_fetched(
-                clause, sentence[:start]
-            ):
+            if self._strays(clause) or self._is_far_fetched(clause, sentence[:start]):
                 break
             parts.append(clauses.ended_at(sentence, end))
         broader = clauses.broader_topics(clauses.ended_at(sentence, ends[0]))
-        for part in (*parts[::-1], *(b for b in broader if not self._strays(b, _FOR_FACTS))):
+        for part in (*parts[::-1], *(b for b in broader if not self._strays(b))):
             # The model is easily satisfied by a long sentence's first half.
             statements = [part, *clauses.later_statements(part)]
             if len(part.split()) >= _SHORTEST_WORDS and all(map(self.supports, statements)):
@@ -127,7 +107,7 @@ class Checker:
         named = [speaker for speaker, _ in turns if speaker and speaker in sentence]
         if not evidence or invents(sentence, [p.text for p in evidence] + named, self.vocabulary):
             return False
-        if self._is_close and not self._keeps_to_passages(sentence):
+        if self._is_one_place and not self._keeps_to_passages(sentence):
             return False
         # A model likes to put a nearby aim in front of whatever is done.
         purpose = _PURPOSE.match(sentence)
@@ -148,23 +128,24 @@ class Checker:
         if not named:
             turns = [("The speaker", " ".join(text for _, text in turns))]
         premise = " ".join(f'{speaker} says: "{text}"' for speaker, text in turns)
-        least = _limits(sentence).entailed
-        return self._entailment is None or self._entailment(premise, sentence) >= least
+        is_order = bool(ORDER.match(sentence))
+        least = _FAIRLY_SURE if is_order or clauses.names_topics(sentence) else _SURE
+        # An order is neither true nor false.
+        claim = f'The speaker says: "{sentence}"' if is_order else sentence
+        return self._entailment is None or self._entailment(premise, claim) >= least
 
-    def _strays(self, clause: str, limits: _Limits) -> bool:
+    def _strays(self, clause: str) -> bool:
         wanted = roots(claims(clause) - NEUTRAL - details(clause))
         new = len(wanted - self._roots)
-        share = limits.new_share if self._is_close else _LOOSE_SHARE
-        return new > max(1, share * len(wanted)) or new == len(wanted) > 0
+        return new > max(1, _NEW_SHARE * len(wanted)) or new == len(wanted) > 0
 
     def _is_far_fetched(self, clause: str, head: str) -> bool:
         """Whether it gives a cause or a case of `head` that was said elsewhere."""
         own, other = (self._stretch(self._wanted(text), 0) for text in (clause, head))
-        is_remark = self._is_close and clause.startswith((", which ", ", as "))
-        return (clauses.explains(clause) or is_remark) and own != other
+        return clauses.explains(clause) and own != other
 
     def _keeps_to_passages(self, sentence: str) -> bool:
-        """The entailment model passes true details that are joined wrongly, so none are joined."""
+        """A short stretch passes any test of nearness, so a claim must fit two passages."""
         if clauses.names_topics(sentence):
             return True
         if not all(self._are_neighbours(*pair) for pair in word_pairs(sentence)):
@@ -208,7 +189,7 @@ class Checker:
             wanted = self._wanted(phrase)
             found = self._stretch(wanted, _REACH, everything)
             held = {claim for index in found for claim in self._claims[index] & wanted}
-            if self._weight(held) < _limits(sentence).together * self._weight(wanted):
+            if self._weight(held) < _TOGETHER * self._weight(wanted):
                 return []
             chosen += [index for index in found if index not in chosen]
         for detail in sorted(everything & details(sentence)):
@@ -237,7 +218,3 @@ class Checker:
             if merit > best[0]:
                 best = merit, found
         return best[1]
-
-
-def _limits(sentence: str) -> _Limits:
-    return _FOR_TOPICS if clauses.names_topics(sentence) else _FOR_FACTS

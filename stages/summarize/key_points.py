@@ -59,4 +59,4 @@ def _offers(notes: Mapping[Part, Notes]) -> Iterator[tuple[int, Part, Point]]:
         for turn, fact in enumerate(free):
             # When the main facts fail the check, a side remark is left in first place.
             is_aside = bool(topic) and topic.isdisjoint(terms(fact.text))
-            yield turn + 2 * is_aside, part, fact
+            yield turn + 2 * (is_aside or wording.points_elsewhere(fact.text)), part, fact

@@ -9,6 +9,7 @@ from itertools import pairwise
 from vidgist.stages.core.transcript import Point
 from vidgist.stages.summarize import wording
 from vidgist.stages.summarize.clauses import names_topics
+from vidgist.stages.summarize.cues import ADVERT
 from vidgist.stages.summarize.draft import Draft
 from vidgist.stages.summarize.faithfulness import Checker
 from vidgist.stages.summarize.notes import Notes
@@ -93,6 +94,7 @@ def checked_sentences(reply: str, checker: Checker, several_speakers: bool) -> l
             sentence = _with_subject(sentence, subject)
         is_usable = (
             wording.reads_well(sentence)
+            and not ADVERT.search(sentence)
             and not wording.restates(sentence, (point.text for point in found if point))
             and not (wording.leans_back(sentence) and not (found and found[-1]))
         )

@@ -27,8 +27,8 @@ _GENERAL = NEUTRAL | set(
 def checked_title(reply: str, section: Section, checker: Checker) -> str | None:
     """The title in `reply`, if it is made of the chapter's own words. Only names have capitals.
 
-    Every second word may come from elsewhere in the transcript. A title that fails, or runs
-    long, is cut back.
+    Every second word may come from elsewhere in the transcript, and one may be new if the
+    entailment model agrees. A title that fails, or runs long, is cut back.
     """
     match = _TITLE.match(f"{reply}\n")
     # A label is not worth a title, and one that lost its brackets would escape notice.
@@ -47,12 +47,15 @@ def checked_title(reply: str, section: Section, checker: Checker) -> str | None:
         is_name = spellings[word[0]] > spellings[word[0].lower()] or not word[0].istitle()
         return word[0] if is_name else word[0].lower()
 
-    grounded = (re.sub(r"\w+", respell, t) for t in titles if _is_grounded(t, own, others))
-    return next((t for t in grounded if not invents(f"On {t}", said, checker.vocabulary)), None)
-
-
-def _is_grounded(title: str, own: set[str], others: set[str]) -> bool:
-    wanted = roots(claims(title) - _GENERAL)
-    borrowed = wanted - own
-    stutters = len(terms(title)) > 1.4 * len(set(terms(title)))
-    return bool(wanted) and len(borrowed) <= len(wanted) / 2 and borrowed <= others and not stutters
+    for title in titles:
+        wanted = roots(claims(title) - _GENERAL)
+        stutters = len(terms(title)) > 1.4 * len(set(terms(title)))
+        if not wanted or stutters or len(wanted - own) > len(wanted) / 2:
+            continue
+        title = re.sub(r"\w+", respell, title)
+        claim, new = f"The speaker discusses {title}.", len(wanted - own - others)
+        if not invents(claim, said, checker.vocabulary) and (
+            not new or (new == 1 and checker.supports(claim))
+        ):
+            return title
+    return None

@@ -138,6 +138,10 @@ def leans_back(sentence: str) -> bool:
     return bool(_LEANS_BACK.match(sentence))
 
 
+def points_elsewhere(sentence: str) -> bool:
+    return bool(re.search(r"\b(?:this|these|those)\b", sentence))
+
+
 def restates(sentence: str, earlier: Iterable[str]) -> bool:
     found = set(terms(sentence)) - REPORTING
     return len(found - set(terms(" ".join(earlier)))) <= len(found) / 4

@@ -8,7 +8,7 @@ from vidgist.stages.core.transcript import Chapter, Point, Summary
 from vidgist.stages.summarize import edits, wording
 from vidgist.stages.summarize.chapters import capitalized
 from vidgist.stages.summarize.draft import Draft, Kind, Pick, told
-from vidgist.stages.summarize.faithfulness import Checker, Entailment, vocabulary_of
+from vidgist.stages.summarize.faithfulness import Checker, Entailment
 from vidgist.stages.summarize.key_points import take_key_points
 from vidgist.stages.summarize.notes import Notes, checked_notes, notes_request
 from vidgist.stages.summarize.overview import checked_overview, overview_request
@@ -49,7 +49,7 @@ class _Writing:
         """The weightiest first."""
         if draft.words and not self._quoted_points:
             del self._parts[max(further, _LEAST_PARTS) :]
-        self._vocabulary = vocabulary_of(draft.passages)
+        self._checker = Checker(draft.passages, entailment)
         self._notes: dict[Part, Notes] = {}
         self._edits: dict[Pick, Point] = {}
         self._overview: list[Point] = []
@@ -93,7 +93,7 @@ class _Writing:
         return ((notes_request(part), partial(self._take_notes, part)) for part in self._parts)
 
     def _take_notes(self, part: Part, reply: str) -> None:
-        checker = Checker(part.passages, self._entailment, self._vocabulary, close=True)
+        checker = Checker(part.passages, self._entailment, self._checker.vocabulary)
         notes = checked_notes(reply, self._draft, part, checker)
         if part.section is not None and self._draft.sections[part.section].keyphrases:
             taken = [other.topic for other in self._notes.values()]
@@ -109,11 +109,9 @@ class _Writing:
         notes.facts.append(edits.checked_edit(reply, self._draft, pick, self._entailment))
 
     def _take_overview(self, reply: str) -> None:
-        # Notes lie side by side that the recording keeps far apart, which invites a false join.
-        checker = Checker(self._draft.passages, self._entailment, close=bool(self._draft.sections))
         topics = [self._topic(index) for index in range(len(self._draft.sections))]
         facts = [point for notes in self._notes.values() for point in notes.facts[:1]]
-        self._overview = checked_overview(reply, self._draft, checker, topics, facts)
+        self._overview = checked_overview(reply, self._draft, self._checker, topics, facts)
 
     def _wording(self, pick: Pick) -> Point:
         return self._edits.get(pick) or pick.quote()

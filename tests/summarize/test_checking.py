@@ -164,7 +164,15 @@ def test_the_writer_is_shown_all_of_a_short_recording_in_a_bounded_request():
 )
 def test_a_title_is_made_of_the_chapters_words(written, title):
     section = Section(Chapter(""), DRAFT.candidates, ["tire"])
-    assert checked_title(written, section, CHECKER) == title
+    doubting = Checker(DRAFT.passages, lambda passage, sentence: 0.4)
+    assert checked_title(written, section, doubting) == title
+
+
+def test_a_title_may_have_one_new_word_if_the_entailment_model_agrees():
+    section = Section(Chapter(""), DRAFT.candidates, ["tire"])
+    assert (
+        checked_title("Title: Mending Bicycle Tires", section, CHECKER) == "mending bicycle tires"
+    )
 
 
 @pytest.mark.parametrize(("whose", "passes"), [("My", True), ("Their", False)])
@@ -192,9 +200,17 @@ def test_a_cause_must_have_been_said_with_its_effect():
     assert kept.text == "The ferry was late on Monday."
 
 
-def test_a_close_check_refuses_details_from_three_sentences():
+def test_a_short_stretch_does_not_lend_details_from_three_sentences():
     lines = ["The ferry was late.", "Tickets are yellow.", "The harbor cafe sells soup."]
-    passages = make_draft(timed(lines + talk_about("bees", 20))).passages
-    joined = "The late ferry sells soup with tickets."
-    assert Checker(passages, lambda *_: 1.0).check(joined)
-    assert not Checker(passages, lambda *_: 1.0, close=True).check(joined)
+    assert not check(lines, "The late ferry sells soup with tickets.")
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The thin layer of glue, along with the Denver sealant, must dry.",
+        "The speaker explains how the glue on the tube, a Denver brand, dries.",
+    ],
+)
+def test_a_sentence_is_not_cut_back_before_its_verb(sentence):
+    assert not CHECKER.check(sentence)

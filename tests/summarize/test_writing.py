@@ -10,6 +10,7 @@ from vidgist.stages.summarize.answers import write_answers
 from vidgist.stages.summarize.draft import make_draft
 from vidgist.stages.summarize.passages import read_passages
 from vidgist.stages.summarize.search import Found, Hit
+from vidgist.stages.summarize.wording import restates
 from vidgist.stages.summarize.writing import write
 
 INVENTION = "Marco Polo sold nine hundred camels in Denver."
@@ -105,7 +106,10 @@ def chapter_script(request, label):
     """Notes that repeat three of the lines that were read. Any other reply is an invention."""
     if request.opening != "Title:":
         return None
-    facts = re.findall(r"The \w+ and the .*?\.", request.text)[:3]
+    facts = []
+    for line in re.findall(r"The \w+ and the .*?\.", request.text):
+        if len(facts) < 3 and not restates(line, facts):
+            facts.append(line)
     items = "".join(f"\n{number}. {fact}" for number, fact in enumerate(facts, 1))
     return f"Title: {TOPIC_WORDS[topic_of(request.text)]}{items}"
 
