@@ -6,6 +6,10 @@ FILES := $(shell find pipeline stages -type f -not -path '*/__pycache__/*' | sor
 LINKED := build/linked-$(FILES)
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --config-settings editable_mode=strict
 
+SPACY ?= en_core_web_sm
+SPEECH = $(DATA)/audio_librispeech
+measure = $(BIN)/python benchmarks/$(1) > build/table.md && echo | cat build/table.md - | tee -a build/bench.md
+
 .PHONY: install demo test lint bench clean
 
 install: $(LINKED)
@@ -22,12 +26,19 @@ lint: install .venv/extra-test
 	$(BIN)/mypy -p vidgist
 	$(BIN)/lint-imports
 
+# The tables also go to build/bench.md.
 bench: install .venv/extra-bench
-	@test -n "$(DATA)" || { echo "Name the data folder: make bench DATA=..." >&2; exit 2; }
-	$(BIN)/python benchmarks/transcribe.py $(DATA)/audio_librispeech --model base small
-	$(BIN)/python benchmarks/cleaning.py $(DATA) --bert
-	$(BIN)/python benchmarks/training.py $(DATA)
-	$(BIN)/python benchmarks/beam.py $(DATA)/how2/test.jsonl.gz
+	@test -n "$(DATA)" -a -n "$(CAPTIONS)" || \
+		{ echo "Name the data folder and an hour of captions: make bench DATA=... CAPTIONS=..." >&2; exit 2; }
+	@rm -f build/bench.md
+	$(call measure,transcribe.py $(SPEECH) --model tiny base small)
+	$(call measure,transcribe.py $(SPEECH) --model base small --noise-db 10)
+	$(call measure,transcribe.py $(SPEECH) --model base small --minutes 0.25 --peers faster-whisper)
+	$(call measure,long_recording.py $(SPEECH))
+	$(call measure,pipeline.py $(DATA) --captions $(CAPTIONS) --spacy $(SPACY))
+	$(call measure,beam.py $(DATA)/how2/test.jsonl.gz)
+	$(call measure,cleaning.py $(DATA) --bert --spacy $(SPACY))
+	$(call measure,training.py $(DATA))
 
 clean:
 	rm -rf .venv build dist *.egg-info

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from vidgist.stages.core.devices import thread_count
 from vidgist.stages.core.errors import ModelError
+from vidgist.stages.core.folders import cache_folder
 from vidgist.stages.core.prepared import NO_TELEMETRY, resolve
 from vidgist.stages.core.runtime import Network, Runner, Session
 
@@ -97,7 +98,8 @@ def _compile(file: Path, options: dict[str, Any], kept: Path | None) -> Any:
         return _core().compile_model(file, "CPU", {**options, "CACHE_DIR": str(kept)})
     if not kept or not os.access(kept.parent, os.W_OK):
         return _core().compile_model(file, "CPU", options)
-    with tempfile.TemporaryDirectory(prefix="draft-", dir=kept.parent) as scratch:
+    # Drafts that a kill leaves there are swept up when a model is next prepared.
+    with tempfile.TemporaryDirectory(prefix="draft-", dir=cache_folder("models")) as scratch:
         draft = Path(scratch, kept.name)
         compiled = _core().compile_model(file, "CPU", {**options, "CACHE_DIR": str(draft)})
         with suppress(OSError):  # Another process was first.

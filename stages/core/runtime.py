@@ -131,7 +131,7 @@ class Runner(ABC):
 
 
 _loaded: dict[tuple[Network, Path, str], Runner] = {}
-_loading = Lock()
+_loading: dict[tuple[Network, Path, str], Lock] = {}
 
 
 def load(network: Network, device: str = "auto") -> Runner:
@@ -139,7 +139,7 @@ def load(network: Network, device: str = "auto") -> Runner:
     device = choose_device(device)
     job = network.export_job()
     key = (network, job.folder(), device)
-    with _loading:
+    with _loading.setdefault(key, Lock()):
         if key not in _loaded:
             if device == "cpu":
                 from vidgist.stages.core.openvino_runner import MODEL_FILE, OpenVinoRunner

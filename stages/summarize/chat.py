@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from functools import cache
 from itertools import takewhile
 
 import numpy as np
@@ -65,13 +66,7 @@ class Chat:
             f"{_NETWORK}:blueprint", (folder, CONTEXT), precision, 2, runtime.IN_GROUPS
         )
         self._runner = runtime.load(network, device)
-        # One token makes the runtime copy every weight, and the file is let go as it is read.
-        with ThreadPoolExecutor(1) as pool, self._runner.session() as session:
-            warming = pool.submit(_read, session, [[0]])
-            while wait([warming], _RELEASE_SECONDS).not_done:
-                release_file_pages()
-            warming.result()
-        release_file_pages()
+        _warm_up(self._runner)
 
     def encode(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
@@ -153,6 +148,17 @@ class Chat:
         reply.is_done = request.is_finished(reply.text)
         if not reply.is_done and len(reply.tokens) >= request.max_tokens:
             reply.text, reply.is_done = f"{reply.text}…", True
+
+
+@cache
+def _warm_up(runner: runtime.Runner) -> None:
+    """One token makes the runtime copy every weight, and the file is let go as it is read."""
+    with ThreadPoolExecutor(1) as pool, runner.session() as session:
+        warming = pool.submit(_read, session, [[0]])
+        while wait([warming], _RELEASE_SECONDS).not_done:
+            release_file_pages()
+        warming.result()
+    release_file_pages()
 
 
 def _require_chat_model(model: str) -> None:

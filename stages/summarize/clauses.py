@@ -11,7 +11,7 @@ _REPORTS = (
 _NOUN_PHRASE = r"(?:the|their|an?|how)(?!.*\b(?:is|are|was|were|has|have|will|can)\b)"
 _AFTERTHOUGHT = re.compile(
     r", (?=(?:and (?:the|one speaker|they|it|there|then|an?)|but|specifically|particularly|such as"
-    r"|as well as|along with|with an?|whereas|focusing|including|covering|emphasizing"
+    r"|as well as|along with|with|whereas|focusing|including|covering|emphasizing"
     r"|highlighting|mentioning|causing|requiring|making|allowing"
     r"|[a-z]{2,}ing (?:the|an?|that|to|for|in|on|it|its|their|them|how))\b)"
     r"|, (?=(?:which|where|as|an?(?: [^, ]+){4})\b[^,]*$)"
@@ -33,8 +33,10 @@ _STATEMENT = re.compile(r"(?:, and|, but|, while|;) (?=the |one speaker|they |it
 _LAST_ITEM = re.compile(rf", and {_NOUN_PHRASE}")
 _SUBORDINATE = re.compile(r"(?:Since|If|When|Because|To|While|After|Although|Once|By)\b[^,]*")
 _RESUMES = re.compile(
-    r", (?!(?:and|or|but|which|while|where|such|with|as|despite|\w+(?:ing|ly)) )[^,]*$"
+    r", (?!(?:and|or|but|which|while|where|such|with|as|despite|\w+(?:ing|ly)) )"
+    r"(?:[^,]*$|(?:is|are|was|were|may|can|will|has|have) )"
 )
+_OPENS_A_CLAUSE = re.compile(r"\b(?:how(?! to)|why|that|whether)\b")
 _QUALIFIER = re.compile(
     r",? (?:by \w+ing|and (?:the|how|their)|in the context|used (?:in|to|for)|using) |, (?=[a-z])"
 )
@@ -56,7 +58,8 @@ def early_ends(sentence: str) -> list[int]:
 
 def _stands_without(head: str, rest: str) -> bool:
     """Not if it is only a condition, or its verb comes after the aside that `rest` starts with."""
-    return not _SUBORDINATE.fullmatch(head) and (names_topics(head) or not _RESUMES.search(rest, 2))
+    is_whole = names_topics(head) and not _OPENS_A_CLAUSE.search(head)
+    return not _SUBORDINATE.fullmatch(head) and (is_whole or not _RESUMES.search(rest, 2))
 
 
 def broader_topics(sentence: str) -> list[str]:
@@ -69,7 +72,7 @@ def broader_topics(sentence: str) -> list[str]:
 def _is_whole_topic(head: str) -> bool:
     """After "how" or "that" a verb may be still to come."""
     words = head.split()
-    if re.search(r"\b(?:how(?! to)|why|that|whether)\b", head):
+    if _OPENS_A_CLAUSE.search(head):
         return False
     return len(words) >= _SHORTEST_TOPIC and not (words[-1] in GRAMMAR_WORDS or _VERB.search(head))
 
@@ -118,7 +121,9 @@ def later_statements(sentence: str) -> list[str]:
 
 def explains(clause: str) -> bool:
     """Whether the clause gives a cause or a case of what comes before it."""
-    return bool(re.match(r",? (?:(?:possibly )?due to|because|particularly|specifically) ", clause))
+    return bool(
+        re.match(r",? (?:(?:possibly )?due to|because|with|particularly|specifically) ", clause)
+    )
 
 
 def names_topics(sentence: str) -> bool:

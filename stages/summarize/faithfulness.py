@@ -21,8 +21,9 @@ _REACH = 60
 
 _TOGETHER = 0.55
 """The share of a phrase's weight that must have been said in one place."""
-_SURE, _FAIRLY_SURE = 0.98, 0.9
-"""The entailment that a fact needs, and a sentence that only names topics or gives an order."""
+_FOR_FACTS, _FOR_TOPICS, _FOR_ORDERS = 0.995, 0.98, 0.9
+"""The entailment that a sentence needs. The model gives most true facts 0.998 or more, and a
+wrong join of true details a little less. Naming a topic claims less, as does an edited step."""
 _NEW_SHARE = 0.5
 """A clause with more content words that were never said is not worth the model's time."""
 _ONE_PLACE = 100
@@ -129,7 +130,8 @@ class Checker:
             turns = [("The speaker", " ".join(text for _, text in turns))]
         premise = " ".join(f'{speaker} says: "{text}"' for speaker, text in turns)
         is_order = bool(ORDER.match(sentence))
-        least = _FAIRLY_SURE if is_order or clauses.names_topics(sentence) else _SURE
+        least = _FOR_TOPICS if clauses.names_topics(sentence) else _FOR_FACTS
+        least = _FOR_ORDERS if is_order else least
         # An order is neither true nor false.
         claim = f'The speaker says: "{sentence}"' if is_order else sentence
         return self._entailment is None or self._entailment(premise, claim) >= least

@@ -1,5 +1,8 @@
 """Asks an entailment model whether a passage supports a sentence."""
 
+from functools import cache
+from pathlib import Path
+
 import numpy as np
 from tokenizers import Tokenizer
 
@@ -11,11 +14,7 @@ JUDGE_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 class Judge:
     def __init__(self, device: str) -> None:
         folder = hub.fetch(JUDGE_MODEL, ["model.safetensors", "config.json", "tokenizer.json"])
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        # Evidence past the model's reach goes unread, which can cost a sentence but not admit one.
-        self._tokenizer.enable_truncation(512)
-        self._tokenizer.no_padding()
-        self._tokenizer.encode_special_tokens = True
+        self._tokenizer = _tokenizer(folder)
         blueprint = "vidgist.stages.networks.entailment:blueprint"
         network = runtime.Network(
             blueprint, (folder,), "int8-weights", openvino_options=runtime.IN_GROUPS
@@ -26,3 +25,13 @@ class Judge:
         ids = np.array([self._tokenizer.encode(passage, sentence).ids])
         (chances,) = self._runner.run(ids=ids, mask=np.ones_like(ids))
         return float(chances[0])
+
+
+@cache
+def _tokenizer(folder: Path) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    # Evidence past the model's reach goes unread, which can cost a sentence but not admit one.
+    tokenizer.enable_truncation(512)
+    tokenizer.no_padding()
+    tokenizer.encode_special_tokens = True
+    return tokenizer

@@ -3,8 +3,9 @@
 import json
 import re
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -94,13 +95,23 @@ class Whisper:
             not self.english_only and config["decoder_layers"] >= config["encoder_layers"]
         )
         self.batch_size = 8 if device == "cpu" else 32
-        self.tokens = Tokens(tables / "tokenizer.json")
-        self.log_mel = LogMel(np.load(tables / "mel_filters.npy"))
-        self.encoder, self.decoder = (runtime.load(network, device) for network in networks(folder))
+        self._encoder_batch = 1 if device == "cpu" else self.batch_size
+        """One window already fills a processor's matrix units, and stays in its cache."""
+        # transformers cannot load two models at once.
+        with ThreadPoolExecutor(2 if device == "cpu" else 1) as pool:
+            loading = pool.map(partial(runtime.load, device=device), networks(folder))
+            self.tokens = Tokens(tables / "tokenizer.json")
+            self.log_mel = LogMel(np.load(tables / "mel_filters.npy"))
+            self.encoder, self.decoder = loading
 
     def encode(self, sounds: Sequence[NDArray[np.float32]]) -> Encoded:
-        # One window already fills the processor's matrix units, and stays in its cache.
-        outputs = [self.encoder.run(mel=self.log_mel(sound)[None]) for sound in sounds]
+        size = self._encoder_batch
+        outputs = [
+            self.encoder.run(
+                mel=np.stack([self.log_mel(sound) for sound in sounds[at : at + size]])
+            )
+            for at in range(0, len(sounds), size)
+        ]
         return Encoded(*map(np.concatenate, zip(*outputs, strict=True)))
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from vidgist.stages.core.errors import SettingsError
+from vidgist.stages.core.openvino_runner import MODEL_FILE, OpenVinoRunner
 from vidgist.stages.core.prepared import NO_TELEMETRY, prepare
 from vidgist.stages.core.runtime import Network, load
 from vidgist.stages.core.torch_runner import TorchRunner
@@ -110,3 +111,22 @@ import openvino.tools.ovc
     ours = "from vidgist.stages.core.openvino_runner import import_openvino; import_openvino()"
     assert "sent" in run_python(code.format(""), tmp_path)
     assert "sent" not in run_python(code.format(ours), tmp_path)
+
+
+def test_a_compiled_model_is_kept_and_a_damaged_copy_does_no_harm():
+    network = Network("toy_networks:decoder", precision="float32")
+    file = network.export_job().folder() / MODEL_FILE
+    inputs = {"ids": np.array([[3, 1, 4]]), "mask": causal(1, 3, 0)}
+
+    def run():
+        return OpenVinoRunner(network, file, keep_compiled=True).run(**inputs)[0]
+
+    first = run()
+    (blob,) = file.parent.glob("compiled-*/*.blob")
+    written = blob.stat().st_mtime_ns
+    np.testing.assert_array_equal(run(), first)
+    assert blob.stat().st_mtime_ns == written
+    damaged = blob.read_bytes()[:100]
+    blob.unlink()
+    blob.write_bytes(damaged)
+    np.testing.assert_array_equal(run(), first)

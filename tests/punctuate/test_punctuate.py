@@ -92,3 +92,10 @@ def test_no_word_time_or_speaker_changes(seed):
 
 def test_an_empty_transcript_stays_empty():
     assert punctuate([Transcript(())]) == [Transcript(())]
+
+
+def test_the_tagger_reads_only_the_transcripts_that_lack_something():
+    texts = [GOOD[0], BARE, "It works. it is red."]
+    results = punctuate([Transcript.from_texts([text]) for text in texts])
+    assert [bool(result.tags) for result in results] == [False, True, True]
+    assert results[2].text == "It works. It is red."

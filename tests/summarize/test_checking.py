@@ -210,7 +210,13 @@ def test_a_short_stretch_does_not_lend_details_from_three_sentences():
     [
         "The thin layer of glue, along with the Denver sealant, must dry.",
         "The speaker explains how the glue on the tube, a Denver brand, dries.",
+        "They emphasize the fact that the glue, which is from Denver, may dry, peel, or crack.",
     ],
 )
 def test_a_sentence_is_not_cut_back_before_its_verb(sentence):
     assert not CHECKER.check(sentence)
+
+
+def test_a_closing_with_must_come_from_the_same_sentence():
+    joined = f"{STEP[:-1]}, with a thorn still stuck inside the tire."
+    assert CHECKER.check(joined).text == STEP

@@ -6,10 +6,13 @@ from dataclasses import replace
 
 import pytest
 from summary_samples import PUNCTURE, timed
+from talks import DEMO_VIDEO
 
+import vidgist
+from vidgist.stages.core import openvino_runner
 from vidgist.stages.core.errors import ModelError
 from vidgist.stages.summarize import bertsum, summarize
-from vidgist.stages.summarize.chat import Chat
+from vidgist.stages.summarize.chat import Chat, _batches
 from vidgist.stages.summarize.faithfulness import Checker
 from vidgist.stages.summarize.judge import Judge
 from vidgist.stages.summarize.passages import read_passages
@@ -127,3 +130,17 @@ def test_bertsum_ext_gives_its_own_extract_and_timed_points():
     assert summary.text == " ".join(lines[place] for place in places)
     assert summary.points
     assert all(point.quoted and point.text in lines for point in summary.statements)
+
+
+def test_a_second_call_of_the_api_loads_no_model(monkeypatch):
+    settings = vidgist.Settings(summarizer=SMALL, asr_model="tiny", device="cpu", cache=False)
+    first = vidgist.summarize(DEMO_VIDEO, settings)
+    monkeypatch.delattr(openvino_runner, "_compile")
+    assert vidgist.summarize(DEMO_VIDEO, settings).summary == first.summary
+
+
+def test_prompts_of_very_different_lengths_are_not_padded_to_each_other():
+    lengths = [400, 60, 390, 50, 380, 55]
+    requests = [ask("Hi")] * len(lengths)
+    batches = _batches(requests, [[0] * length for length in lengths], range(len(lengths)))
+    assert list(batches) == [[0, 2, 4], [1, 5, 3]]
