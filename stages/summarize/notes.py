@@ -53,7 +53,7 @@ def notes_request(part: Part) -> Request:
 
 def checked_notes(reply: str, draft: Draft, part: Part, checker: Checker) -> Notes:
     notes, follows_on = Notes(), False
-    for item in _ITEM.findall(reply):
+    for item in _ITEM.findall(reply.replace("**", "")):
         first = next(iter(wording.split_sentences(clauses.without_comment(item))), "")
         sentence = wording.tidy(first, draft.several_speakers, checker.vocabulary)
         is_chatter = wording.only_announces(sentence) or cues.ADVERT.search(sentence)
