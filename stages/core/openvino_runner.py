@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -88,8 +89,12 @@ class OpenVinoRunner(Runner):
 def _compiled_name(options: dict[str, Any]) -> str:
     """OpenVINO's own key leaves out the options and the instruction set."""
     processor = [_core().get_property("CPU", name) for name in _PROCESSOR]
-    identity = import_openvino().__version__, processor, os.environ.get("OV_CPU_MAX_ISA"), options
-    return f"compiled-{hashlib.sha256(repr(identity).encode()).hexdigest()[:16]}"
+    identity = processor, os.environ.get("OV_CPU_MAX_ISA"), options
+    return f"{_compiled_prefix()}{hashlib.sha256(repr(identity).encode()).hexdigest()[:16]}"
+
+
+def _compiled_prefix() -> str:
+    return f"compiled-{import_openvino().__version__.partition('-')[0]}-"
 
 
 def _compile(file: Path, options: dict[str, Any], kept: Path | None) -> Any:
@@ -104,6 +109,9 @@ def _compile(file: Path, options: dict[str, Any], kept: Path | None) -> Any:
         compiled = _core().compile_model(file, "CPU", {**options, "CACHE_DIR": str(draft)})
         with suppress(OSError):  # Another process was first.
             draft.rename(kept)
+    for other in kept.parent.glob("compiled-*"):
+        if not other.name.startswith(_compiled_prefix()):
+            shutil.rmtree(other, ignore_errors=True)
     return compiled
 
 

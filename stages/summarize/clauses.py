@@ -42,9 +42,11 @@ _QUALIFIER = re.compile(
 )
 _VERB = re.compile(rf" (?:{_REPORTS}|recommends?|advises?)$")
 _COMMENT = re.compile(
-    r", (?:(?:possibly|potentially|likely|thereby|thus) |which (?:is|can|may|makes) "
-    r"|(?!includ|accord|depend|dur|us|start|rang)[a-z]{2,}ing (?![a-z-]+(?: [a-z-]+)?,))"
+    r", (?:(?:thereby|thus|potentially) \w+ing|which (?:is|can|may|makes)|(?:mak|allow|enabl|ensur"
+    r"|indicat|highlight|emphasiz|showcas|suggest|demonstrat|reflect|reveal|lead|result|caus|aim"
+    r"|contribut|offer|enhanc|improv|prevent|stat|not|introduc|illustrat|underscor)ing) "
 )
+_CONDITION = re.compile(r",? (?:assuming|excluding|pending|barring|providing that|while \w+ing) ")
 _SHORTEST_MAIN_CLAUSE = 6
 _SHORTEST_TOPIC = 7
 
@@ -57,9 +59,11 @@ def early_ends(sentence: str) -> list[int]:
 
 
 def _stands_without(head: str, rest: str) -> bool:
-    """Not if it is only a condition, or its verb comes after the aside that `rest` starts with."""
+    """Not if either is a condition, or the verb comes after an aside that `rest` starts with."""
     is_whole = names_topics(head) and not _OPENS_A_CLAUSE.search(head)
-    return not _SUBORDINATE.fullmatch(head) and (is_whole or not _RESUMES.search(rest, 2))
+    if _SUBORDINATE.fullmatch(head) or (_CONDITION.match(rest) and not is_whole):
+        return False
+    return is_whole or not _RESUMES.search(rest, 2)
 
 
 def broader_topics(sentence: str) -> list[str]:
@@ -93,8 +97,13 @@ def ended_at(sentence: str, end: int) -> str:
 
 
 def nearest_length(sentence: str, words: int) -> str:
-    """The sentence, ended where it comes nearest to so many words."""
-    options = (ended_at(sentence, end) for end in (len(sentence), *early_ends(sentence)))
+    """The sentence, ended where it comes nearest to so many words, at no risk to its meaning."""
+    ends = early_ends(sentence)
+    if not names_topics(sentence):
+        ends = [
+            e for e in ends if sentence.startswith(", which ", e) or _COMMENT.match(sentence, e)
+        ]
+    options = (ended_at(sentence, end) for end in (len(sentence), *ends))
     return min(options, key=lambda option: abs(len(option.split()) - words))
 
 

@@ -33,14 +33,14 @@ def take_key_points(
     least = min(_LEAST, len(quoted)) if draft.points is None else draft.points
     usual = max(round(len(quoted) * (_BESIDE_CHAPTERS if draft.sections else 1)), least)
     for _, part, fact in offered:
-        add(fact, part.position, usual, shown)
+        add(fact, part.position_of(fact), usual, shown)
     for _, part, fact in offered:
-        add(fact, part.position, least)
+        add(fact, part.position_of(fact), least)
     for pick in sorted(quoted, key=lambda pick: -pick.candidate.score):
         add(pick.quote(), pick.candidate.position, least)
     for candidate in spread(draft.candidates, least):
-        if len(chosen) < (draft.points or 0):
-            chosen.setdefault(candidate.passage.as_point(), candidate.position)
+        if candidate.position not in chosen.values() and len(chosen) < (draft.points or 0):
+            chosen[candidate.passage.as_point()] = candidate.position
     return sorted(chosen, key=lambda point: (point.start or 0, chosen[point]))
 
 

@@ -68,7 +68,9 @@ class Method:
             return length > 0
         is_checked = self.checked or self.kind
         shortest = min(_VERY_SHORT, self.words or _VERY_SHORT) if is_checked else 0
-        return length > shortest and bool(read_passages(transcript.kept))
+        return length > shortest and any(
+            passage.terms for passage in read_passages(transcript.kept)
+        )
 
     def _summaries(self, transcripts: Sequence[Transcript]) -> list[Summary]:
         if self.kind in ("ext", "matchsum"):

@@ -21,7 +21,7 @@ _THIN_WORDS = 100
 """Asked for a third fact about so little, a model makes one up."""
 _TOKENS_A_LINE = 30
 _LEAST_TERMS = 4
-_ITEM = re.compile(r"^\s*(?:\d[.)]|[-*•]) +(.*)", re.MULTILINE)
+_ITEM = re.compile(r"^\s*(?:(?:Fact )?\d[.):]|[-*•]) +(.*)", re.MULTILINE)
 
 
 @dataclass(slots=True)
@@ -53,7 +53,8 @@ def notes_request(part: Part) -> Request:
 
 def checked_notes(reply: str, draft: Draft, part: Part, checker: Checker) -> Notes:
     notes, follows_on = Notes(), False
-    for item in _ITEM.findall(reply.replace("**", "")):
+    for item in _ITEM.findall(reply):
+        item = re.sub(r"(?<=[\w)\]])\s*$", ".", item)
         first = next(iter(wording.split_sentences(clauses.without_comment(item))), "")
         sentence = wording.tidy(first, draft.several_speakers, checker.vocabulary)
         is_chatter = wording.only_announces(sentence) or cues.ADVERT.search(sentence)

@@ -87,7 +87,7 @@ def _sentence_count(draft: Draft) -> int:
 def checked_sentences(reply: str, checker: Checker, several_speakers: bool) -> list[Point | None]:
     """Each sentence of `reply` as far as it is supported, or None in its place."""
     found: list[Point | None] = []
-    for written in wording.split_sentences(reply):
+    for written in wording.split_sentences(wording.unformatted(reply)):
         sentence = wording.tidy(written, several_speakers, checker.vocabulary)
         if not any(found) or found[-1] is None:
             subject = "The speakers" if several_speakers else "The speaker"

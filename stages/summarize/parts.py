@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from vidgist.stages.core.transcript import Point
 from vidgist.stages.summarize.draft import Draft
 from vidgist.stages.summarize.passages import Passage
 from vidgist.stages.summarize.selection import Candidate, count_words, in_context
+from vidgist.stages.summarize.terms import terms
 
 READ_WORDS = 230
 """How much of a part the writer reads. Its time is in proportion."""
@@ -28,6 +30,13 @@ class Part:
     @property
     def position(self) -> int:
         return self.candidates[0].position
+
+    def position_of(self, fact: Point) -> int:
+        """That of the sentence with most of its words."""
+        wanted = set(terms(fact.text))
+        return max(
+            self.candidates, key=lambda c: len(wanted.intersection(c.passage.terms))
+        ).position
 
     def excerpt(self) -> str:
         """Its best stretches, a line each, so that they do not seem to follow on."""

@@ -13,7 +13,7 @@ _OUTSIDE_WORDS = ("user", "person", "author", "text", "transcript")
 
 _REPORTING_VERBS = ("discuss", "explain", "demonstrate", "show", "describe", "argue", "review")
 _SENTENCE = re.compile(
-    r"\S.*?(?<!\b[A-Z])(?<!\bvs)(?<!\bv)(?<!\be\.g)(?<!\bi\.e)"
+    r"\S.*?(?=[.!?])(?<!\b[A-Z])(?<!\bvs)(?<!\bv)(?<!\be\.g)(?<!\bi\.e)"
     + "".join(rf"(?<!\b{title.title()})" for title in sorted(TITLES))
     + r"[.!?][\"”]?(?= [A-Z\[\"“\d]|$)"
 )
@@ -48,6 +48,12 @@ def conjugated(subject: str, verb: str) -> str:
 def split_sentences(reply: str) -> list[str]:
     """The complete sentences before any list."""
     return _SENTENCE.findall(" ".join(_LIST.split(reply)[0].split()))
+
+
+def unformatted(reply: str) -> str:
+    """Without the headings, bold labels and opening line with which a server's model answers."""
+    reply = re.sub(r"\*\*(?!Title)[^*\n]{1,40}(?::\*\*|\*\*:) *", "", reply).replace("**", "")
+    return re.sub(r"\A(?:\s*(?:#(?!#* Title:).*|[^.\n]*:) *\n)+\s*", "", reply)
 
 
 def split_prose(text: str) -> list[str]:

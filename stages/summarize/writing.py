@@ -80,7 +80,7 @@ class _Writing:
         points = take_key_points(draft, self._notes, self._overview)
         chapters = [self._chapter(index, points) for index in range(len(draft.sections))]
         further = [
-            (part.position, point)
+            (part.position_of(point), point)
             for turn in range(_CHAPTER_SENTENCES)
             for part, notes in self._notes.items()
             for point in notes.facts[turn : turn + 1]
@@ -94,6 +94,7 @@ class _Writing:
 
     def _take_notes(self, part: Part, reply: str) -> None:
         checker = Checker(part.passages, self._entailment, self._checker.vocabulary)
+        reply = wording.unformatted(reply)
         notes = checked_notes(reply, self._draft, part, checker)
         if part.section is not None and self._draft.sections[part.section].keyphrases:
             taken = [other.topic for other in self._notes.values()]

@@ -96,3 +96,8 @@ def test_a_writer_can_do_without_bertsums_weights(selector, used, monkeypatch):
 def test_a_selector_must_score_sentences():
     with pytest.raises(vidgist.SettingsError, match="Unknown selector 'bertsum-abs'"):
         vidgist.summarize(text=PUNCTURE, settings=vidgist.Settings(selector="bertsum-abs"))
+
+
+def test_a_writer_is_not_asked_about_a_transcript_that_says_nothing():
+    transcript = timed(["Yeah, okay, I mean, you know, it is what it is."] * 8)
+    assert summarize([transcript], checked=False)[0].text == transcript.text

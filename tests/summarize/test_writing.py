@@ -179,3 +179,45 @@ def test_an_answer_is_checked_and_else_quoted(reply, answer):
     writer = Scripted(lambda *_: reply)
     (summary,) = write_answers([found], "How long?", writer, agree, None, None)
     assert (summary.text, summary.sentences[0].start) == (answer, 25)
+
+
+CRASH = "The payment page still crashes on older phones."
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "Title: Launch\n1. {}",
+        "Here are the notes:\n\n**Title**: Launch\n\n1. **Payment:** {}.",
+        "## Notes\nTitle: Launch\nFact 1: {}.",
+    ],
+)
+def test_notes_are_read_in_the_forms_that_servers_give(form):
+    summary = written(timed(PLANNING), lambda *_: form.format(CRASH[:-1]))
+    assert CRASH in [point.text for point in summary.points if not point.quoted]
+
+
+@pytest.mark.parametrize("form", ["Here is a summary:\n\n{}", "## Summary\n{}", "**Summary:** {}"])
+def test_an_overview_loses_its_preamble(form):
+    assert written(timed(PLANNING), lambda *_: form.format(CRASH)).sentences[0].text == CRASH
+
+
+@pytest.mark.parametrize(
+    "fact",
+    [
+        "The launch of the booking app will go ahead, assuming the bank approves the budget.",
+        "The booking app should not be used while driving on the motorway.",
+    ],
+)
+@pytest.mark.parametrize("words", [None, 6])
+def test_a_fact_never_loses_its_condition(fact, words):
+    def script(request, label):
+        return request.opening == "Title:" and f"Title: Launch\n1. {fact}"
+
+    summary = written(timed([*PLANNING.strip().splitlines(), fact]), script, words=words)
+    assert [point.text for point in summary.statements if not point.quoted][-1:] == [fact]
+
+
+def test_a_fact_is_not_also_quoted_to_make_up_a_number_of_points():
+    summary = written(timed(PLANNING), lambda *_: f"Title: Launch\n1. {CRASH}", points=10)
+    assert [point.text for point in summary.points].count(CRASH) == 1
