@@ -58,8 +58,8 @@ def main():
         with counting(verdicts):
             result = vidgist.summarize(file, settings)
         points = shown(result.summary)
-        own = [(result, point) for point in points if not point.quoted]
-        total += len(points)
+        own = [(result, point) for point in dict.fromkeys(points) if not point.quoted]
+        total += len(set(points))
         written.append(chance.sample(own, len(own)))
     # The recordings take turns, so that the long ones do not fill the sample.
     sample = filter(None, chain.from_iterable(zip_longest(*written)))

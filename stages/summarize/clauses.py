@@ -93,7 +93,7 @@ def ended_at(sentence: str, end: int) -> str:
     )
     if comma and goes_on and is_item:
         head = f"{before} and {last}"
-    return f"{head}." if rest else head
+    return f"{head.removesuffix('.')}." if rest else head
 
 
 def nearest_length(sentence: str, words: int) -> str:
@@ -114,7 +114,7 @@ def without_comment(sentence: str) -> str:
         if len(head.split()) >= _SHORTEST_MAIN_CLAUSE and _stands_without(
             head, sentence[cut.start() :]
         ):
-            return f"{head}."
+            return f"{head.removesuffix('.')}."
     return sentence
 
 

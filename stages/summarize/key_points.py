@@ -34,10 +34,12 @@ def take_key_points(
     usual = max(round(len(quoted) * (_BESIDE_CHAPTERS if draft.sections else 1)), least)
     for _, part, fact in offered:
         add(fact, part.position_of(fact), usual, shown)
+    # A fact that stands in the overview word for word is not said again.
+    lent = [fact.text for _, _, fact in offered if fact in overview]
     for _, part, fact in offered:
-        add(fact, part.position_of(fact), least)
+        add(fact, part.position_of(fact), least, lent)
     for pick in sorted(quoted, key=lambda pick: -pick.candidate.score):
-        add(pick.quote(), pick.candidate.position, least)
+        add(pick.quote(), pick.candidate.position, least, lent)
     for candidate in spread(draft.candidates, least):
         if candidate.position not in chosen.values() and len(chosen) < (draft.points or 0):
             chosen[candidate.passage.as_point()] = candidate.position

@@ -71,7 +71,7 @@ def test_facts_lose_their_comments_and_announcements_are_left_out():
 2. The launch date of the booking app will be discussed.
 3. The support desk gets forty calls a day about lost bookings."""
     summary = written(timed(PLANNING), lambda request, _: request.opening == "Title:" and reply)
-    assert [(point.text, point.start) for point in summary.points if not point.quoted] == [
+    assert [(point.text, point.start) for point in summary.statements if not point.quoted] == [
         ("The payment page still crashes on older phones.", 10),
         ("The support desk gets forty calls a day about lost bookings.", 45),
     ]
@@ -194,7 +194,7 @@ CRASH = "The payment page still crashes on older phones."
 )
 def test_notes_are_read_in_the_forms_that_servers_give(form):
     summary = written(timed(PLANNING), lambda *_: form.format(CRASH[:-1]))
-    assert CRASH in [point.text for point in summary.points if not point.quoted]
+    assert [point.text for point in summary.statements if not point.quoted].count(CRASH) == 1
 
 
 @pytest.mark.parametrize("form", ["Here is a summary:\n\n{}", "## Summary\n{}", "**Summary:** {}"])
