@@ -2,12 +2,26 @@
 
 import ctypes
 import mmap
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 from vidgist.stages.core.folders import cache_folder
 
+_RELEASE_SECONDS = 0.1
 
-def release_file_pages() -> None:
+
+def warm_up(first_run: Callable[[], object]) -> None:
+    """A first run makes the runtime copy every weight. The file is let go as it is read."""
+    with ThreadPoolExecutor(1) as pool:
+        warming = pool.submit(first_run)
+        while wait([warming], _RELEASE_SECONDS).not_done:
+            _release_file_pages()
+        warming.result()
+    _release_file_pages()
+
+
+def _release_file_pages() -> None:
     """On Linux, let go of the pages read so far from the prepared models' files.
 
     OpenVINO maps a model's weights and, on first use, copies them into its own layout. A released

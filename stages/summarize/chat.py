@@ -3,18 +3,16 @@
 import json
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import takewhile
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from vidgist.stages.core import hub, prepared, progress, runtime
+from vidgist.stages.core import hub, paging, prepared, progress, runtime
 from vidgist.stages.core.errors import ModelError
-from vidgist.stages.core.paging import release_file_pages
 from vidgist.stages.summarize.request import Request
 
 CONTEXT = 2048
@@ -29,7 +27,6 @@ _TOKENS_PER_WRITTEN = 7
 """A step of writing, whatever its batch, costs about as much as reading this many tokens."""
 _PAIRS_PER_TOKEN = 300
 """Attending from a token to this many cached ones costs as much as reading one more."""
-_RELEASE_SECONDS = 0.1
 _FAVOUR = 2.0
 _TERSENESS = 2.0
 _MARKS = (*'.,:;-%()[]"\n', '."', '",', "].", "],")
@@ -152,13 +149,8 @@ class Chat:
 
 @cache
 def _warm_up(runner: runtime.Runner) -> None:
-    """One token makes the runtime copy every weight, and the file is let go as it is read."""
-    with ThreadPoolExecutor(1) as pool, runner.session() as session:
-        warming = pool.submit(_read, session, [[0]])
-        while wait([warming], _RELEASE_SECONDS).not_done:
-            release_file_pages()
-        warming.result()
-    release_file_pages()
+    with runner.session() as session:
+        paging.warm_up(partial(_read, session, [[0]]))
 
 
 def _require_chat_model(model: str) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
-from vidgist.stages.core import hub, runtime
+from vidgist.stages.core import hub, paging, runtime
 
 JUDGE_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 
@@ -20,11 +20,18 @@ class Judge:
             blueprint, (folder,), "int8-weights", openvino_options=runtime.IN_GROUPS
         )
         self._runner = runtime.load(network, device)
+        _warm_up(self._runner)
 
     def entailment(self, passage: str, sentence: str) -> float:
         ids = np.array([self._tokenizer.encode(passage, sentence).ids])
         (chances,) = self._runner.run(ids=ids, mask=np.ones_like(ids))
         return float(chances[0])
+
+
+@cache
+def _warm_up(runner: runtime.Runner) -> None:
+    ids = np.ones((1, 8), np.int64)
+    paging.warm_up(lambda: runner.run(ids=ids, mask=ids))
 
 
 @cache
