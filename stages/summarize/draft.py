@@ -21,7 +21,7 @@ from vidgist.stages.summarize.wording import restates, stands_alone
 
 _SENTENCE_WORDS = 15
 _SHORTEST_WORDS = 10
-_LEAST_POINTS = 3
+LEAST_POINTS = 3
 
 
 class Kind(Enum):
@@ -180,7 +180,7 @@ def _with_picks(draft: Draft, points: int | None) -> Draft:
     else:
         taken = [*taken, *(pick.candidate for pick in lists)]
         chosen = spread(candidates, round(usual_points(candidates)), besides=taken)
-        chosen = [c for c in chosen if c.clear] or best(chosen or candidates, _LEAST_POINTS)
+        chosen = [c for c in chosen if c.clear] or best(chosen or candidates, LEAST_POINTS)
     draft = replace(draft, lists=lists + _as_picks(chosen), points=points)
     if draft.words:
         spare = spread(candidates, draft.words // _SENTENCE_WORDS + 2)

@@ -143,8 +143,10 @@ class Checker:
 
     def _is_far_fetched(self, clause: str, head: str) -> bool:
         """Whether it gives a cause or a case of `head` that was said elsewhere."""
+        if not clauses.explains(clause):
+            return False
         own, other = (self._stretch(self._wanted(text), 0) for text in (clause, head))
-        return clauses.explains(clause) and own != other
+        return own != other
 
     def _keeps_to_passages(self, sentence: str) -> bool:
         """A short stretch passes any test of nearness, so a claim must fit two passages."""

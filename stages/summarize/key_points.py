@@ -4,13 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from vidgist.stages.core.transcript import Point
 from vidgist.stages.summarize import wording
-from vidgist.stages.summarize.draft import Draft, Kind
+from vidgist.stages.summarize.draft import LEAST_POINTS, Draft, Kind
 from vidgist.stages.summarize.notes import Notes
 from vidgist.stages.summarize.parts import Part
 from vidgist.stages.summarize.selection import spread
 from vidgist.stages.summarize.terms import terms
 
-_LEAST = 3
 _BESIDE_CHAPTERS = 0.75
 """Chapters tell some of what key points would."""
 
@@ -30,7 +29,7 @@ def take_key_points(
         if len(chosen) < most and not any(wording.restates(point.text, [text]) for text in said):
             chosen[point] = position
 
-    least = min(_LEAST, len(quoted)) if draft.points is None else draft.points
+    least = min(LEAST_POINTS, len(quoted)) if draft.points is None else draft.points
     usual = max(round(len(quoted) * (_BESIDE_CHAPTERS if draft.sections else 1)), least)
     for _, part, fact in offered:
         add(fact, part.position_of(fact), usual, shown)
