@@ -27,7 +27,8 @@ class _DecoderLayer(nn.Module):
         super().__init__()
         self.own_norm, self.source_norm = norm(width), norm(width)
         self.offer, self.attend = KeysAndValues(width, model), Attention(width, model)
-        self.consult = Attention(width, model)
+        # Exported, fused attention would scale and transpose all of the keys at every step.
+        self.consult = Attention(width, model, fused=False)
         self.feed_forward = feed_forward(width, model)
 
     def forward(

@@ -35,10 +35,12 @@ class _Writing(nn.Module):
 
         `written` has a row for each beam, and `source` one for each document. `firsts` is where
         each source token first occurs. `rest` is what `_Reading` gave, and then the cache.
+        The encoding and the keys come transposed, as every step multiplies by them.
         """
         model, documents = self.model, source.shape[0]
         given = 1 + 2 * len(model.offers)
-        encoded, memory, past = rest[0], rest[1:given], rest[given:]
+        encoded, memory, past = rest[0].transpose(1, 2), list(rest[1:given]), rest[given:]
+        memory[::2] = (keys.transpose(2, 3) for keys in memory[::2])
         sees_all = torch.zeros_like(written, dtype=encoded.dtype)[:, None, None]
         hidden, cache = model.decode(written[:, -1:], position, sees_all, source, memory, past)
         logits = model.words(model.narrow(hidden)).float()
@@ -83,22 +85,26 @@ def writing(folder: Path, choices: int) -> Blueprint:
     model, config = checkpoint.load(folder)
     assert isinstance(model, Abstractor)
     heads, width = config.model.heads, model.encoder.width
+    keys, values = (
+        torch.zeros(2, heads, width // heads, 7),
+        torch.zeros(2, heads, 7, width // heads),
+    )
     memory = {
-        f"memory.{number}": torch.zeros(2, heads, 7, width // heads)
-        for number in range(2 * len(model.offers))
+        f"memory.{n}": table.clone() for n, table in enumerate([keys, values] * len(model.offers))
     }
+    axes = {name: (0, 2 if n % 2 else 3) for n, name in enumerate(memory)}
     example = {
         "written": torch.ones(6, 4, dtype=torch.long),
         "position": torch.full((6, 1), 3),
         "source": torch.ones(2, 7, dtype=torch.long),
         "firsts": torch.zeros(2, 7, dtype=torch.long),
-        "encoded": torch.zeros(2, 7, width),
+        "encoded": torch.zeros(2, width, 7),
         **memory,
     }
     return Blueprint(
         _Writing(model, choices),
         example,
-        dynamic_axes=dict.fromkeys(memory, (0, 2)),
+        dynamic_axes={"encoded": (0, 2), **axes},
         cache=[torch.zeros(6, heads, 3, width // heads) for _ in range(2 * len(model.layers))],
     )
 

@@ -36,17 +36,17 @@ def split_heads(hidden: Tensor, heads: int) -> Tensor:
 class Attention(nn.Module):
     """The query's side of attention. Keys and values come ready."""
 
-    def __init__(self, width: int, model: Architecture) -> None:
+    def __init__(self, width: int, model: Architecture, *, fused: bool = True) -> None:
         super().__init__()
         if width % model.heads:
             raise SettingsError(f"{model.heads} heads do not divide the encoder's width, {width}.")
-        self.heads, self.dropout = model.heads, model.dropout
+        self.heads, self.dropout, self.fused = model.heads, model.dropout, fused
         self.query, self.output = nn.Linear(width, width), nn.Linear(width, width)
 
     def forward(self, hidden: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> Tensor:
         dropout = self.dropout if self.training else 0.0
         query = split_heads(self.query(hidden), self.heads)
-        if torch.is_autocast_enabled("cpu"):
+        if not self.fused or torch.is_autocast_enabled("cpu"):
             # In 16 bits, the processor's fused kernel takes three times as long to learn through.
             scores = (query * query.shape[3] ** -0.5) @ keys.transpose(2, 3) + mask
             attended = functional.dropout(scores.softmax(-1), dropout) @ values

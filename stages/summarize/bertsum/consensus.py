@@ -39,7 +39,8 @@ def expect(
                 own[token, seen.get(token, 0)] += chance / samples
             seen[int(drawn[row])] += 1
         going &= drawn != specials.sep
-        open_documents = going.reshape(-1, samples).any(1)
+        # A document is done once half its samples are: the rest would add only unlikely tokens.
+        open_documents = going.reshape(-1, samples).sum(1) > samples // 2
         rows = np.flatnonzero(open_documents.repeat(samples))
         if not len(rows):
             break

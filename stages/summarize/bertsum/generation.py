@@ -105,9 +105,11 @@ def _encode(model: Model, documents: list[Document]) -> Arrays:
                 table[row, ..., start : start + length, :] = part[..., :length, :]
             start += length
     firsts = [np.unique(row, return_index=True, return_inverse=True) for row in source]
+    encoded, *memory = tables
+    memory[::2] = (keys.mT.copy() for keys in memory[::2])
     return {
         "source": source,
         "firsts": np.stack([first[kinds] for _, first, kinds in firsts]),
-        "encoded": tables[0],
-        **{f"memory.{number}": table for number, table in enumerate(tables[1:])},
+        "encoded": encoded.mT.copy(),
+        **{f"memory.{number}": table for number, table in enumerate(memory)},
     }

@@ -35,6 +35,7 @@ class Model:
             f"vidgist.stages.networks.bertsum.blueprints:{blueprint}",
             (self.folder, *arguments),
             self.precision,
+            version=3,
         )
         return self.load(network, self.device)
 
