@@ -1,11 +1,13 @@
 """Turns a network's torch module into an OpenVINO model. Runs only in the preparing process."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
+from vidgist.stages.core import paging
 from vidgist.stages.core.errors import ModelError
 from vidgist.stages.core.openvino_runner import CACHE_ROWS, MODEL_FILE, import_openvino
 from vidgist.stages.core.prepared import Argument, resolve
@@ -22,7 +24,9 @@ def export(folder: Path, function: str, precision: Precision, *arguments: Argume
     if precision == "int8-dynamic":
         _quantize_by_token(model)
     elif precision.startswith("int"):
-        model = _quantize(model, blueprint, precision)
+        folders = (argument for argument in arguments if isinstance(argument, Path))
+        weights = [file for source in folders for file in source.glob("*.safetensors")]
+        model = paging.releasing(partial(_quantize, model, blueprint, precision), weights)
     ov.save_model(model, folder / MODEL_FILE, compress_to_fp16=precision == "bfloat16")
 
 
