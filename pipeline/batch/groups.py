@@ -35,6 +35,7 @@ class Groups:
         self._ready: deque[Group] = deque()
         self._size = _FEWEST
         self.added = 0
+        self.has_recordings = False
 
     def close(self) -> None:
         self._spool.close()
@@ -43,6 +44,7 @@ class Groups:
         pickle.dump(pending, self._spool)
         self._spooled += 1
         self.added += 1
+        self.has_recordings |= bool(pending.source.url) or _is_media(pending.source)
 
     def peek(self, workers: int) -> Group:
         """The next group, which is empty at the end."""
@@ -81,11 +83,15 @@ class Groups:
         return group
 
 
+def _is_media(source: Source) -> bool:
+    path = source.captions or source.location or ""
+    return "." + path.rpartition(".")[2].lower() in MEDIA_SUFFIXES
+
+
 def _share_of_group(source: Source) -> float:
     if source.url:
         return 1 / _DOWNLOADS
     if path := source.captions or source.location:
-        is_media = "." + path.rpartition(".")[2].lower() in MEDIA_SUFFIXES
         with suppress(OSError, ValueError):
-            return os.stat(path).st_size / (_MEDIA_BYTES if is_media else _TEXT_BYTES)  # noqa: PTH116
+            return os.stat(path).st_size / (_MEDIA_BYTES if _is_media(source) else _TEXT_BYTES)  # noqa: PTH116
     return len(source.text or "") / _TEXT_BYTES

@@ -21,12 +21,23 @@ from vidgist.files import same_file
 from vidgist.run import Pipeline
 from vidgist.source import Source
 from vidgist.stages.core import progress
-from vidgist.stages.core.devices import thread_count
+from vidgist.stages.core.devices import choose_device, thread_count
 from vidgist.stages.core.errors import ModelError, SettingsError
 
 _MODEL_FAILURES_TO_STOP = 50
 """In a row. Fewer may be the recordings of a batch whose text can still be done."""
 _SHORTEST_PATIENCE = 300.0
+_QUOTING = ("bertsum-ext", "matchsum", "textrank")
+_WORTH_TWO_WORKERS = 100
+
+
+def usual_workers(options: JobOptions, groups: Groups) -> int:
+    """With small models much of the work is Python's, which one process does on one core."""
+    settings = options.settings
+    has_writer = options.with_summary and settings.summarizer not in _QUOTING
+    if has_writer or groups.has_recordings or groups.added < _WORTH_TWO_WORKERS:
+        return 1
+    return min(thread_count(), 2) if choose_device(settings.device) == "cpu" else 1
 
 
 def run_job(
@@ -105,7 +116,7 @@ class _Job:
         chosen = self._options.settings
         patience = max(self._options.stall_timeout, _SHORTEST_PATIENCE)
         with (
-            self._workers() as workers,
+            self._workers(groups) as workers,
             progress.task(f"Batch of {groups.added:,}") as update,
             closing(dispatch(workers, groups, patience)) as finished_groups,
         ):
@@ -120,12 +131,12 @@ class _Job:
                     self._count(pending, finished)
                 update(self.done + self.failed, groups.added)
 
-    def _workers(self) -> AbstractContextManager[Sequence[Worker]]:
+    def _workers(self, groups: Groups) -> AbstractContextManager[Sequence[Worker]]:
         if self._options.ray is not None:
             from vidgist.batch.cluster import cluster_workers
 
             return cluster_workers(self._options.ray, self._options)
-        count = self._options.workers or 1
+        count = self._options.workers or usual_workers(self._options, groups)
         threads = max(thread_count() // count, 1) if count > 1 else None
         return nullcontext([Supervisor(self._options, threads) for _ in range(count)])
 

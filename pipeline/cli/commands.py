@@ -120,7 +120,7 @@ def batch(
     url_column: Annotated[str | None, Option(metavar="NAME", help="Its URLs or paths.")] = None,
     workers: Annotated[
         int | None,
-        Option(metavar="N", help="Processes, each with its own models. Default: 1, or fill --ray."),
+        Option(metavar="N", help="Processes, each with its own models. Default: to suit the job."),
     ] = None,
     stall_timeout: Annotated[
         float, Option(metavar="SECONDS", help="Give up on an item after no progress for this long.")

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import compress, pairwise
+from operator import or_
 from typing import TypeVar
 
 import numpy as np
@@ -42,7 +43,7 @@ def mask_transcripts(
             frozenset(compress(starts[1:], changes)),
         )
         _defer_to_body(texts.values(), body)
-        texts |= {warning: _our_own(warning) for warning in transcript.warnings}
+        texts |= {warning: _untagged(warning) for warning in transcript.warnings}
         speakers = list(dict.fromkeys(filter(None, (each.speaker for each in sentences))))
         passages = add_entities([body, *texts.values()], options.spacy_pipeline)
         masks = Masks(passages, options, speakers=speakers)
@@ -66,15 +67,20 @@ def mask_transcripts(
 def mask_summaries(
     summaries: Sequence[Summary], anonymized: Sequence[Anonymized], device: str
 ) -> list[Summary]:
-    written = []
+    written, quoted = [], []
     for summary, known in zip(summaries, anonymized, strict=True):
         texts = [point.text for point in summary.statements]
         texts += [_own_text(summary), *_chapter_texts(summary.chapters)]
         source = known.transcript.text
         # What is quoted from the masked transcript was judged there, with more to go on.
-        written.append([text for text in texts if text not in source])
+        texts = [text for text in texts if text not in source]
+        quotes = {point.text for point in summary.statements if point.quoted}
+        written.append([text for text in texts if text not in quotes])
+        # Without its fillers, though, a quotation may show a number that they broke up.
+        quoted.append({text: _untagged(text) for text in texts if text in quotes})
     results = []
-    for summary, known, read in zip(summaries, anonymized, _read(written, device), strict=True):
+    readings = map(or_, _read(written, device), quoted)
+    for summary, known, read in zip(summaries, anonymized, readings, strict=True):
         if not read:
             results.append(summary)
             continue
@@ -106,8 +112,8 @@ def _hidden_keys(known: Anonymized) -> set[str]:
     return set(keys_of(" ".join(name for names in known.names.values() for name in names)))
 
 
-def _our_own(text: str) -> Passage:
-    """We name nobody in a warning, so only details and names from elsewhere are looked for."""
+def _untagged(text: str) -> Passage:
+    """For a text that names nobody new: only details and names from elsewhere are looked for."""
     words = text.split(" ")
     return Passage(words, np.zeros((len(words), len(Entity)), np.float32))
 

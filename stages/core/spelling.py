@@ -1,6 +1,7 @@
 """Takes a written word apart: the punctuation around it, and the word itself."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 TITLES = frozenset(
@@ -28,6 +29,7 @@ class Parts(NamedTuple):
     after: str
 
 
+@lru_cache(maxsize=50_000)
 def split_punctuation(word: str) -> Parts:
     """`("Sam's?")` gives `("`, `Sam's` and `?")`. The marks inside 3.5 and C++ stay in the core."""
     rest = word.lstrip(_OPENERS)

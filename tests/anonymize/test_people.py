@@ -196,6 +196,14 @@ def test_a_summary_loses_names_that_came_back_or_were_made_up():
     assert result.points[0].text == "[Person 1] gives [Email]."
 
 
+def test_a_quotation_is_searched_for_known_names_and_details_without_the_tagger(monkeypatch):
+    (known,) = anonymize([tagged("Sam/P Rivera/P says to call us.")])
+    quote = Point("Call Rivera on 415 555 0123.", quoted=True)
+    monkeypatch.setattr("vidgist.stages.tagging.tagger._run", None)
+    (result,) = anonymize_summaries([Summary("", (quote,))], [known])
+    assert result.points[0].text == "Call [Person 1] on [Phone]."
+
+
 def test_a_spacy_pipeline_adds_what_it_finds(tmp_path):
     nlp = spacy.blank("en")
     nlp.add_pipe("entity_ruler").add_patterns([{"label": "PERSON", "pattern": "Zorp"}])

@@ -1,12 +1,18 @@
 import csv
 import json
+from contextlib import closing
 
 import pytest
 from loopback import Site
 from talks import BREAD, DEMO_VIDEO, QUICK, as_jsonl, as_srt, lines_of, note, text_of, write
 
 import vidgist
+from vidgist.batch import job
 from vidgist.batch.folder import open_folder
+from vidgist.batch.groups import Groups
+from vidgist.batch.options import JobOptions
+from vidgist.batch.work import Pending
+from vidgist.source import Source
 
 
 def counts(report):
@@ -122,6 +128,26 @@ def test_a_video_that_is_gone_keeps_its_files_unless_they_show_too_much(
     after = {path: path.read_bytes() for path in tmp_path.glob("items/*")}
     assert (len(before), after) == (2, before if spared else {})
     assert len(lines_of(tmp_path)[0]["files"]) == len(after)
+
+
+@pytest.mark.parametrize(
+    ("summarizer", "last", "count", "workers"),
+    [
+        ("bertsum-ext", "a.srt", 100, 2),
+        ("bertsum-ext", "a.srt", 10, 1),
+        ("bertsum-ext", "a.MP3", 100, 1),
+        (None, "a.srt", 100, 1),
+    ],
+)
+def test_only_many_texts_without_a_writer_get_two_workers(
+    summarizer, last, count, workers, monkeypatch
+):
+    monkeypatch.setattr(job, "thread_count", lambda: 8)
+    options = JobOptions(vidgist.Settings(summarizer=summarizer, device="cpu"))
+    with closing(Groups()) as groups:
+        for number, name in enumerate(["a.txt"] * (count - 1) + [last]):
+            groups.add(Pending(number, number, "", Source(name, name)))
+        assert job.usual_workers(options, groups) == workers
 
 
 def test_two_workers_give_the_results_of_one(tmp_path):
