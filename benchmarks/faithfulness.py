@@ -21,8 +21,8 @@ CONTEXT_SECONDS = 20
 def counting(verdicts):
     check = Checker.check
 
-    def counted(self, sentence):
-        point = check(self, sentence)
+    def counted(self, sentence, **options):
+        point = check(self, sentence, **options)
         verdicts["refused" if not point else "kept" if point.text == sentence else "cut back"] += 1
         return point
 

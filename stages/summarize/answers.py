@@ -8,7 +8,7 @@ from vidgist.stages.core.transcript import Point, Summary
 from vidgist.stages.summarize import wording
 from vidgist.stages.summarize.draft import joined
 from vidgist.stages.summarize.faithfulness import Checker, Entailment
-from vidgist.stages.summarize.overview import checked_sentences
+from vidgist.stages.summarize.gists import checked_sentences
 from vidgist.stages.summarize.passages import Passage
 from vidgist.stages.summarize.request import Request, Writer
 from vidgist.stages.summarize.search import Found

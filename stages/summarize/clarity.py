@@ -7,15 +7,18 @@ from vidgist.stages.summarize.passages import Passage
 
 CLEAR = 0.3
 """A sentence that scores less is quoted only for want of a better one."""
+PLAIN = 0.75
+"""One that scores this much can stand among written sentences."""
 
 _FACTORS = tuple(
     (re.compile(pattern, re.IGNORECASE), factor)
     for pattern, factor in (
-        # A question, or speech that broke off.
+        # A question, speech that broke off, or counting.
         (r"\?\W*$", 0.2),
         (r"(\.\.\.|…|[-–—])$|\b(the|a|an|and|or|but|of|because|if|my|your|so)\.$", 0.15),
         (r"\.\.\.|…|\w-\s|--", 0.45),
         (r"^(any other|(do|did|can|could|would|are|have) (you|we)|is (it|there))\b", 0.4),
+        (r"(\b(one|two|three|four|five|six|seven|eight|nine|ten),? ){4}", 0.2),
         # It leans on the sentence before.
         (r"^(which|or|because|cause|whereas|than|of|who|where|plus|not)\b", 0.25),
         (r"^(it|that|they|he|she|those|them|his|her|their|its|otherwise|both)\b", 0.45),

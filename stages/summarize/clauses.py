@@ -2,6 +2,7 @@
 
 import re
 
+from vidgist.stages.summarize.cues import ORDER
 from vidgist.stages.summarize.terms import GRAMMAR_WORDS
 
 _REPORTS = (
@@ -47,6 +48,12 @@ _COMMENT = re.compile(
     r"|contribut|offer|enhanc|improv|prevent|stat|not|introduc|illustrat|underscor)ing) "
 )
 _CONDITION = re.compile(r",? (?:assuming|excluding|pending|barring|providing that|while \w+ing) ")
+_REPORTED = re.compile(rf"(?:The (?:speakers?|group)|They) (?:also )?{_REPORTS} ")
+_ASIDE = re.compile(r"(?:\w+ly|like|such|who|which|where|with|but|despite|as|in|for|to) ")
+_HAS_SUBJECT = re.compile(
+    r"\w+(?: (?!(?:that|if|when|until|which|so|sure|the|an?)\b)\w+){1,3} "
+    r"(?:is|are|was|were|can|will|requires?|allows?) "
+)
 _SHORTEST_MAIN_CLAUSE = 6
 _SHORTEST_TOPIC = 7
 
@@ -61,6 +68,9 @@ def early_ends(sentence: str) -> list[int]:
 def _stands_without(head: str, rest: str) -> bool:
     """Not if either is a condition, or the verb comes after an aside that `rest` starts with."""
     is_whole = names_topics(head) and not _OPENS_A_CLAUSE.search(head)
+    # In "warns that the losses due to floods are rising", the cause belongs to the subject.
+    if re.match(r" due to [^,]* (?:is|are|was|were|has|have|will|can) ", rest) and not is_whole:
+        return False
     if _SUBORDINATE.fullmatch(head) or (_CONDITION.match(rest) and not is_whole):
         return False
     return is_whole or not _RESUMES.search(rest, 2)
@@ -86,9 +96,11 @@ def ended_at(sentence: str, end: int) -> str:
     head, rest = sentence[:end], sentence[end:]
     before, comma, last = head.rpartition(", ")
     goes_on = rest.startswith(", ") and ("including " in before or _LAST_ITEM.match(rest))
+    goes_on = goes_on or (rest.startswith(", and ") and _REPORTED.match(sentence))
     is_item = (
         before.count(" ") > 2
-        and "and" not in last.split()
+        and not _ASIDE.match(last)
+        and {"and", "or"}.isdisjoint(last.split())
         and len(before) not in early_ends(sentence)
     )
     if comma and goes_on and is_item:
@@ -128,13 +140,20 @@ def later_statements(sentence: str) -> list[str]:
     return _STATEMENT.split(sentence)[1:]
 
 
-def explains(clause: str) -> bool:
-    """Whether the clause gives a cause or a case of what comes before it."""
-    return bool(
-        re.match(r",? (?:(?:possibly )?due to|because|with|particularly|specifically) ", clause)
-    )
+def gives_cause(clause: str) -> bool:
+    return bool(re.match(r",? (?:(?:possibly )?due to|because) ", clause))
+
+
+def is_order(sentence: str) -> bool:
+    """Not "Type hints are optional", though it starts like one."""
+    return bool(ORDER.match(sentence)) and not _HAS_SUBJECT.match(sentence)
 
 
 def names_topics(sentence: str) -> bool:
     """Whether the sentence says what was talked about, and not what is so."""
     return bool(_TOPICS.match(sentence))
+
+
+def is_bare_topic(sentence: str) -> bool:
+    """Whether it names a topic, with no clause that goes on to claim something of it."""
+    return names_topics(sentence) and not early_ends(sentence)

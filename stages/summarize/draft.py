@@ -21,6 +21,7 @@ from vidgist.stages.summarize.wording import restates, stands_alone
 
 _SENTENCE_WORDS = 15
 _SHORTEST_WORDS = 10
+_ROOM_FOR_QUOTES, _ROOM_FOR_CHATTER = 0.2, 0.5
 LEAST_POINTS = 3
 
 
@@ -123,14 +124,16 @@ class Draft:
     ) -> tuple[Point, ...]:
         """The overview and then further points in time order, as near to `words` as they come."""
         quotes = ((pick.candidate.position, pick.quote()) for pick in self.spare)
+        unclear = {pick.quote() for pick in self.spare if not pick.candidate.clear}
         chosen: dict[Point, int] = {}
         room, has_written = self.words or 0, False
         for position, point in [*((-1, point) for point in overview), *further, *quotes]:
             if position >= 0 and any(restates(point.text, [p.text]) for p in chosen):
                 continue
-            # Someone's chatter is not worth a last few words.
-            is_chatter = point.quoted and not stands_alone(point.text)
-            if is_chatter and has_written and room < (self.words or 0) / 2:
+            # After written sentences, speech is not worth a last few words.
+            is_chatter = point in unclear or (point.quoted and not stands_alone(point.text))
+            least_room = _ROOM_FOR_CHATTER if is_chatter else _ROOM_FOR_QUOTES * point.quoted
+            if has_written and room < least_room * (self.words or 0):
                 continue
             if not point.quoted:
                 has_written = True

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 
 from text_to_num import alpha2digit
 
@@ -90,13 +89,6 @@ def details(sentence: str) -> set[str]:
 def roots(stems: Iterable[str]) -> set[str]:
     """Enough of each stem for "psychology" to pass where "psychologists" was said."""
     return {stem[:_ROOT_LETTERS] if stem.isalpha() else stem for stem in stems}
-
-
-def word_pairs(text: str) -> list[tuple[str, str]]:
-    """The stems of content words that stand side by side."""
-    runs = (tokens(run) for run in re.split(r"[^\w'’ -]", text))
-    pairs = (pair for run in runs for pair in pairwise(run) if all(map(is_content, pair)))
-    return [(stem(first), stem(second)) for first, second in pairs]
 
 
 def invents(sentence: str, evidence: Sequence[str], vocabulary: frozenset[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Checks written sentences against the transcript, and finds the passages that support them."""
+"""Checks written sentences against the transcript, and gives them their times."""
 
 import math
 import re
@@ -7,38 +7,37 @@ from itertools import groupby, pairwise
 
 from vidgist.stages.core.transcript import Point
 from vidgist.stages.summarize import clauses
-from vidgist.stages.summarize.cues import ORDER
-from vidgist.stages.summarize.facts import NEUTRAL, claims, details, invents, roots, word_pairs
+from vidgist.stages.summarize.evidence import Evidence
+from vidgist.stages.summarize.facts import NEUTRAL, claims, details, invents, roots
 from vidgist.stages.summarize.passages import Passage
 from vidgist.stages.summarize.terms import stem, tokens
 
 Entailment = Callable[[str, str], float]
 """The probability that the first text supports the second."""
 
-_REACH = 60
-"""How many words one place in a recording spans."""
+# The model is sure of nearly everything, so these are log-odds: 5.3 is 0.995.
+_FOR_ORDERS, _FOR_TITLES, _FOR_FACTS, _FOR_GISTS = 2.2, 3.9, 5.4, 6.3
+_FOR_SCATTER, _FOR_A_NEW_WORD = 3.0, 0.3
+"""A fact needs more for the share of it outside two passages in a row, and for each new word."""
+_ENOUGH = 7.3
+_SECOND_READING = -1.5, 0.5
+"""Between these margins, a fact is judged by the mean of two readings."""
+_CLOSE = (-1, 1, -2), 130
+_WIDE = tuple(side * step for step in range(1, 20) for side in (-1, 1)), 240
+"""The neighbours that a reading takes in, and the most words that it then has."""
 
-
-_TOGETHER = 0.55
-"""The share of a phrase's weight that must have been said in one place."""
-_FOR_FACTS, _FOR_TOPICS, _FOR_ORDERS = 0.995, 0.98, 0.9
-"""The entailment that a sentence needs. The model gives most true facts 0.998 or more, and a
-wrong join of true details a little less. Naming a topic claims less, as does an edited step."""
-_NEW_SHARE = 0.5
+_NEW_WORDS, _NEW_SHARE = 2, 0.5
 """A clause with more content words that were never said is not worth the model's time."""
-_ONE_PLACE = 100
-_IN_ONE_PASSAGE = 0.8
+_IN_ONE_PLACE, _MAINLY = 0.8, 0.6
 _FEW_WORDS = 3
-_CONTEXT_WORDS = 130
 _SHORTEST_WORDS = 4
-_PHRASE_END = re.compile(r"[,;:] | (?:and|or|but|while|including|such as) ")
-_PURPOSE = re.compile(r"To [^,]+, ")
+_AIM = re.compile(r"^To [^,]+, | to (?!(?:the|an?|your|it|its)\b)[a-z]+(?: [^ ,]+){2,}\.$")
 _ABOUT_THE_SPEAKER = re.compile(r"(?:The|One) speaker(?:['’]s| (?:is|was|has|had)\b(?! \w+ing\b))")
 _FIRST_PERSON = re.compile(r"\b(I|me|my|we|us|our)\b", re.IGNORECASE)
 _DOUBT = re.compile(r"\b(maybe|perhaps|might|possibly|hopefully|not sure)\b", re.IGNORECASE)
 _ALLOWS_DOUBT = re.compile(
     r"\b(may|might|can|could|would|if|whether|maybe|perhaps|(possib|potential|suggest|consider"
-    r"|hop|propos|discuss|likel)\w+|suggest|consider|discuss|potential)\b",
+    r"|hop|propos|discuss|likel)\w*)\b",
     re.IGNORECASE,
 )
 
@@ -51,22 +50,20 @@ class Checker:
 
         `known` has the stems of the rest of the recording, which may name what these are about.
         """
-        self._is_one_place = sum(passage.length for passage in passages) <= _ONE_PLACE
         self._passages = passages
         self._entailment = entailment
-        self._claims = [claims(passage.text) for passage in passages]
+        self._evidence = Evidence(passages)
         said = {text for passage in passages for text in (passage.text, passage.speaker or "")}
         own = frozenset(stem(word) for text in said for word in tokens(text))
         self.vocabulary = own.union(known)
         speakers = {passage.speaker or "" for passage in passages}
-        self._roots = roots(speakers.union(own, *self._claims))
-        self._places: dict[str, list[int]] = {}
-        for index, found in enumerate(self._claims):
-            for claim in found:
-                self._places.setdefault(claim, []).append(index)
+        self._roots = roots(speakers.union(own, self._evidence.claims))
 
-    def check(self, sentence: str) -> Point | None:
-        """The sentence with its time, or as much of its start as the transcript supports."""
+    def check(self, sentence: str, *, is_gist: bool = False) -> Point | None:
+        """The sentence with its time, or as much of its start as the transcript supports.
+
+        A gist sums up, and so may draw on several places.
+        """
         if self._entailment is None:
             return self.locate(sentence)
         ends = [*clauses.early_ends(sentence), len(sentence)]
@@ -80,145 +77,114 @@ class Checker:
         for part in (*parts[::-1], *(b for b in broader if not self._strays(b))):
             # The model is easily satisfied by a long sentence's first half.
             statements = [part, *clauses.later_statements(part)]
-            if len(part.split()) >= _SHORTEST_WORDS and all(map(self.supports, statements)):
+            is_long_enough = len(part.split()) >= _SHORTEST_WORDS
+            if is_long_enough and all(self.supports(s, is_gist=is_gist) for s in statements):
                 return self.locate(part)
         return None
 
     def locate(self, sentence: str) -> Point:
         """The sentence with the time of the stretch that has most of its words."""
-        wanted = self._wanted(sentence)
-        weights = {i: self._weight(self._claims[i] & wanted) for i in self._stretch(wanted, _REACH)}
-        # A neighbour that lends only a word or two is not where the reader should land.
-        found = [index for index, weight in weights.items() if weight > max(weights.values()) / 2]
+        found = self._evidence.main_places(sentence)
         if not found:
             return Point(sentence)
         return Point(sentence, self._passages[found[0]].start, self._passages[found[-1]].end)
 
     def nearest(self, sentence: str) -> Passage | None:
-        """The one passage that has most of the sentence's words."""
-        found = self._stretch(self._wanted(sentence), 0)
-        return self._passages[found[0]] if found else None
+        place = self._evidence.nearest(sentence)
+        return None if place is None else self._passages[place]
 
-    def supports(self, sentence: str) -> bool:
-        evidence = self._evidence(sentence)
-        turns = [
-            (speaker, " ".join(passage.in_context for passage in said))
-            for speaker, said in groupby(evidence, key=lambda passage: passage.speaker)
-        ]
-        named = [speaker for speaker, _ in turns if speaker and speaker in sentence]
-        if not evidence or invents(sentence, [p.text for p in evidence] + named, self.vocabulary):
+    def source(self, sentence: str) -> Passage | None:
+        """The nearest passage, if the sentence comes mainly from that one."""
+        is_mainly_there = self._evidence.share_beside(sentence, sentence) >= _MAINLY
+        return self.nearest(sentence) if is_mainly_there else None
+
+    def is_about(self, topic: str) -> bool:
+        claim = f"The speaker discusses {topic}."
+        _, wide = self._readings(claim)
+        return bool(wide) and self._odds(_as_text(wide), claim) >= _FOR_TITLES
+
+    def supports(self, sentence: str, *, is_gist: bool = False) -> bool:
+        close, wide = self._readings(sentence)
+        is_topic = clauses.is_bare_topic(sentence)
+        read = wide if is_gist or is_topic else close
+        named = [p.speaker for p in read if p.speaker and p.speaker in sentence]
+        if not read or invents(sentence, [p.text for p in read] + named, self.vocabulary):
             return False
-        if self._is_one_place and not self._keeps_to_passages(sentence):
+        if self._misreports(sentence):
             return False
-        # A model likes to put a nearby aim in front of whatever is done.
-        purpose = _PURPOSE.match(sentence)
-        if purpose and not self._share_a_passage(purpose[0], sentence[purpose.end() :]):
-            return False
-        nearest = self.nearest(sentence)
-        if nearest and _DOUBT.search(nearest.text) and not _ALLOWS_DOUBT.search(sentence):
-            return False
-        if nearest and nearest.text.endswith("?") and not clauses.names_topics(sentence):
-            return False
+        quotation = _as_said(close, bool(named))
+        if clauses.is_order(sentence):
+            # An order is neither true nor false.
+            claim = f'The speaker says: "{sentence}"'
+            return self._is_compact(sentence) and self._odds(quotation, claim) >= _FOR_ORDERS
+        context = _as_said(wide, by_name=True) if named else _as_text(wide)
+        if is_topic:
+            return any(self._odds(text, sentence) >= _FOR_GISTS for text in (context, quotation))
+        if is_gist:
+            return self._odds(context, sentence) >= _FOR_GISTS
+        needed = self._needed_for(sentence)
+        margin, (least, most) = self._odds(quotation, sentence) - needed, _SECOND_READING
+        if least <= margin < most:
+            margin += self._odds(context, sentence) - needed
+        return margin >= 0
+
+    def _readings(self, sentence: str) -> list[list[Passage]]:
+        """Its sources with a little around them, and with a lot."""
+        sources = self._evidence.sources(sentence)
+        places = (self._evidence.widened(sources, *extent) for extent in (_CLOSE, _WIDE))
+        return [[self._passages[place] for place in each] for each in places]
+
+    def _needed_for(self, fact: str) -> float:
+        scatter = 1 - self._evidence.compactness(fact)
+        new = len(roots(claims(fact) - NEUTRAL) - self._roots)
+        return min(_FOR_FACTS + _FOR_SCATTER * scatter + _FOR_A_NEW_WORD * new, _ENOUGH)
+
+    def _odds(self, premise: str, claim: str) -> float:
+        chance = self._entailment(premise, claim) if self._entailment else 1.0
+        return math.log(max(chance, 1e-9) / max(1 - chance, 1e-9))
+
+    def _misreports(self, sentence: str) -> bool:
+        """Whether it has one of the faults that the entailment model lets through."""
+        said = nearest.text if (nearest := self.nearest(sentence)) else ""
         # What is told of someone else must not become the speaker's own story.
-        if (
-            nearest
-            and _ABOUT_THE_SPEAKER.match(sentence)
-            and not _FIRST_PERSON.search(nearest.text)
-        ):
+        if _ABOUT_THE_SPEAKER.match(sentence) and not _FIRST_PERSON.search(said):
+            return True
+        if clauses.names_topics(sentence):
             return False
-        if not named:
-            turns = [("The speaker", " ".join(text for _, text in turns))]
-        premise = " ".join(f'{speaker} says: "{text}"' for speaker, text in turns)
-        is_order = bool(ORDER.match(sentence))
-        least = _FOR_TOPICS if clauses.names_topics(sentence) else _FOR_FACTS
-        least = _FOR_ORDERS if is_order else least
-        # An order is neither true nor false.
-        claim = f'The speaker says: "{sentence}"' if is_order else sentence
-        return self._entailment is None or self._entailment(premise, claim) >= least
+        is_surer = _DOUBT.search(said) and not _ALLOWS_DOUBT.search(sentence)
+        if (is_surer or said.endswith("?")) and self.source(sentence):
+            return True
+        # A writer likes to give a nearby aim to whatever is done.
+        aim = _AIM.search(sentence)
+        if aim and (aim.start() == 0 or clauses.is_order(sentence)):
+            deed = sentence.replace(aim[0], "")
+            if self._evidence.share_beside(aim[0], deed) < _IN_ONE_PLACE:
+                return True
+        return self._evidence.joins_distant_words(sentence)
+
+    def _is_compact(self, order: str) -> bool:
+        """A few words, as in "Use half a pound of pasta", may take their object from nearby."""
+        return all(
+            self._evidence.compactness(part) >= _IN_ONE_PLACE
+            for part in clauses.statements(order)
+            if len(claims(part) - NEUTRAL) > _FEW_WORDS
+        )
 
     def _strays(self, clause: str) -> bool:
         wanted = roots(claims(clause) - NEUTRAL - details(clause))
         new = len(wanted - self._roots)
-        return new > max(1, _NEW_SHARE * len(wanted)) or new == len(wanted) > 0
+        return new > max(_NEW_WORDS, _NEW_SHARE * len(wanted)) or new == len(wanted) > 1
 
     def _is_far_fetched(self, clause: str, head: str) -> bool:
-        """Whether it gives a cause or a case of `head` that was said elsewhere."""
-        if not clauses.explains(clause):
-            return False
-        own, other = (self._stretch(self._wanted(text), 0) for text in (clause, head))
-        return own != other
+        """Whether it gives a cause of `head` that was said elsewhere."""
+        nearest = self._evidence.nearest
+        return clauses.gives_cause(clause) and nearest(clause) != nearest(head)
 
-    def _keeps_to_passages(self, sentence: str) -> bool:
-        """A short stretch passes any test of nearness, so a claim must fit two passages."""
-        if clauses.names_topics(sentence):
-            return True
-        if not all(self._are_neighbours(*pair) for pair in word_pairs(sentence)):
-            return False
-        claimed = clauses.statements(sentence)
-        # A few words, as in "Use half a pound of pasta", may take their object from nearby.
-        return all(
-            self._share_a_passage(c, c, 2) for c in claimed if len(self._wanted(c)) > _FEW_WORDS
-        )
 
-    def _are_neighbours(self, first: str, second: str) -> bool:
-        """Two words side by side name one thing, which they cannot if they were said apart."""
-        if any(word in NEUTRAL or word not in self._places for word in (first, second)):
-            return True
-        near = {index + step for index in self._places[first] for step in (-1, 0, 1)}
-        return not near.isdisjoint(self._places[second])
+def _as_text(passages: Iterable[Passage]) -> str:
+    return " ".join(passage.in_context for passage in passages)
 
-    def _share_a_passage(self, text: str, main: str, reach: int = 1) -> bool:
-        """Whether most of `text` is in the passage that `main` comes from, or in so many."""
-        wanted, found = self._wanted(text) - details(text), self._stretch(self._wanted(main), 0)
-        pairs = [
-            self._claims[max(at - back, 0) : at - back + reach]
-            for at in found
-            for back in range(reach)
-        ]
-        held = max((wanted & set().union(*pair) for pair in pairs), key=self._weight, default=set())
-        return self._weight(held) >= _IN_ONE_PASSAGE * self._weight(wanted)
 
-    def _wanted(self, text: str) -> set[str]:
-        return {claim for claim in claims(text) - NEUTRAL if claim in self._places}
-
-    def _weight(self, found: Iterable[str]) -> float:
-        count = len(self._passages)
-        return math.fsum(math.log(1 + count / len(self._places[claim])) for claim in found)
-
-    def _evidence(self, sentence: str) -> list[Passage]:
-        """The passages behind each phrase. None if a phrase joins things that were said apart."""
-        everything = self._wanted(sentence)
-        chosen: list[int] = []
-        for phrase in _PHRASE_END.split(sentence):
-            wanted = self._wanted(phrase)
-            found = self._stretch(wanted, _REACH, everything)
-            held = {claim for index in found for claim in self._claims[index] & wanted}
-            if self._weight(held) < _TOGETHER * self._weight(wanted):
-                return []
-            chosen += [index for index in found if index not in chosen]
-        for detail in sorted(everything & details(sentence)):
-            if chosen and set(chosen).isdisjoint(self._places[detail]):
-                chosen.append(min(self._places[detail], key=lambda index: abs(index - chosen[0])))
-        for neighbour in [index + step for step in (-1, 1, -2) for index in chosen]:
-            if 0 <= neighbour < len(self._passages) and neighbour not in chosen:
-                words = sum(self._passages[index].length for index in (*chosen, neighbour))
-                if words <= _CONTEXT_WORDS:
-                    chosen.append(neighbour)
-        return [self._passages[index] for index in sorted(chosen)]
-
-    def _stretch(self, wanted: set[str], reach: int, related: Iterable[str] = ()) -> list[int]:
-        """The passages within `reach` words that hold most of `wanted`, and then of `related`."""
-        best: tuple[tuple[float, float, int], list[int]] = ((0.0, 0.0, 0), [])
-        for first in sorted({index for claim in wanted for index in self._places[claim]}):
-            found, held, words = [first], set(self._claims[first]), 0
-            for index in range(first + 1, len(self._passages)):
-                words += self._passages[index].length
-                if words > reach:
-                    break
-                if (self._claims[index] - held) & wanted:
-                    found.append(index)
-                    held |= self._claims[index]
-            merit = self._weight(held & wanted), self._weight(held & set(related)), -len(found)
-            if merit > best[0]:
-                best = merit, found
-        return best[1]
+def _as_said(passages: Sequence[Passage], by_name: bool) -> str:
+    turns = groupby(passages, key=lambda passage: passage.speaker if by_name else "The speaker")
+    return " ".join(f'{speaker} says: "{_as_text(said)}"' for speaker, said in turns)

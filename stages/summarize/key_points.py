@@ -52,12 +52,11 @@ def _offers(notes: Mapping[Part, Notes]) -> Iterator[tuple[int, Part, Point]]:
         free = [
             fact
             for place, fact in enumerate(own.facts)
-            if not (
-                fact.quoted or leaning[place] or (leaning[place + 1] and part.section is not None)
-            )
+            if not (leaning[place] or (leaning[place + 1] and part.section is not None))
         ]
         topic = set(terms(own.topic))
         for turn, fact in enumerate(free):
             # When the main facts fail the check, a side remark is left in first place.
             is_aside = bool(topic) and topic.isdisjoint(terms(fact.text))
-            yield turn + 2 * (is_aside or wording.points_elsewhere(fact.text)), part, fact
+            is_lesser = is_aside or fact.quoted or wording.points_elsewhere(fact.text)
+            yield turn + 2 * is_lesser, part, fact

@@ -2,11 +2,14 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import partial
 
 from vidgist.stages.core.transcript import Point
 from vidgist.stages.summarize import clauses, cues, wording
+from vidgist.stages.summarize.clarity import PLAIN, clarity
 from vidgist.stages.summarize.draft import Draft
 from vidgist.stages.summarize.faithfulness import Checker
+from vidgist.stages.summarize.gists import checked_sentences, gist_request
 from vidgist.stages.summarize.parts import Part
 from vidgist.stages.summarize.request import Request
 from vidgist.stages.summarize.selection import Candidate
@@ -17,6 +20,8 @@ _TASK = (
     "Give a title of at most six words, then the {} most important facts, each as one short, "
     "specific sentence that is clear on its own. Add nothing. Use this form:\nTitle: ...\n{}"
 )
+_GIST_TASK = "Summarize this in one short sentence."
+_GIST_WORDS = 130
 _THIN_WORDS = 100
 """Asked for a third fact about so little, a model makes one up."""
 _TOKENS_A_LINE = 30
@@ -29,7 +34,9 @@ class Notes:
     topic: str = ""
     """As it is spelled inside a sentence."""
     facts: list[Point] = field(default_factory=list)
-    """The most important first. One may lean on the one before."""
+    """The most important first. One may lean on the one before, or be quoted."""
+    gist: Point | None = None
+    """Only for a chapter that has too few facts."""
     missed: list[Candidate] = field(default_factory=list)
     """The passages behind the facts that failed."""
 
@@ -38,10 +45,9 @@ def notes_request(part: Part) -> Request:
     said = part.excerpt()
     count, name = (2, "two") if len(said.split()) < _THIN_WORDS else (3, "three")
     form = "\n".join(f"{number}. ..." for number in range(1, count + 1))
-    task = _TASK.format(name, form)
     return Request(
         _INSTRUCTION,
-        f'Transcript:\n"""\n{said}\n"""\n\n{task}',
+        f'Transcript:\n"""\n{said}\n"""\n\n{_TASK.format(name, form)}',
         "Title:",
         _TOKENS_A_LINE * count + _TOKENS_A_LINE // 2,
         lambda reply: "\n" in reply.partition(f"\n{count}.")[2],
@@ -49,6 +55,18 @@ def notes_request(part: Part) -> Request:
         favoured_words=wording.own_words(f"{said} {form}"),
         is_terse=True,
     )
+
+
+def chapter_request(draft: Draft, part: Part, notes: Notes) -> Request:
+    title = f"Title: {notes.topic}\n" if notes.topic else ""
+    text = f'{title}Transcript:\n"""\n{part.excerpt(_GIST_WORDS)}\n"""'
+    return gist_request(text, _GIST_TASK, draft.subject, 1, partial(wording.has_sentences, 1))
+
+
+def checked_gist(reply: str, draft: Draft, checker: Checker) -> Point | None:
+    """What it claims beyond its topic must pass as a fact, since it sums up only one place."""
+    checked = checked_sentences(reply, checker, draft.several_speakers, is_gist=False)
+    return next(iter(checked), None)
 
 
 def checked_notes(reply: str, draft: Draft, part: Part, checker: Checker) -> Notes:
@@ -67,6 +85,23 @@ def checked_notes(reply: str, draft: Draft, part: Part, checker: Checker) -> Not
         if fact and follows_on:
             notes.facts.append(fact)
         else:
-            nearest = checker.nearest(sentence)
-            notes.missed += [c for c in part.candidates if c.passage is nearest and c.clear]
+            _replace(sentence, notes, part, checker)
     return notes
+
+
+def _replace(failed: str, notes: Notes, part: Part, checker: Checker) -> None:
+    """The speaker's own words take a fact's place if they say most of it, and say it well."""
+    nearest = checker.nearest(failed)
+    for candidate in part.candidates:
+        if candidate.passage is nearest and candidate.clear:
+            notes.missed.append(candidate)
+            quote = candidate.passage.as_point()
+            is_new = not wording.restates(quote.text, (fact.text for fact in notes.facts))
+            if is_new and checker.source(failed) and _is_statement(candidate):
+                notes.facts.append(quote)
+
+
+def _is_statement(candidate: Candidate) -> bool:
+    passage = candidate.passage
+    is_plain = wording.stands_alone(passage.text) and not wording.points_elsewhere(passage.text)
+    return passage.whole and is_plain and clarity(passage) >= PLAIN

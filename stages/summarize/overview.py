@@ -1,17 +1,14 @@
 """The overview: what the writer is asked, and what is kept of its reply."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 
 from vidgist.stages.core.transcript import Point
 from vidgist.stages.summarize import wording
-from vidgist.stages.summarize.clauses import names_topics
-from vidgist.stages.summarize.cues import ADVERT
 from vidgist.stages.summarize.draft import Draft
 from vidgist.stages.summarize.faithfulness import Checker
+from vidgist.stages.summarize.gists import checked_sentences, gist_request
 from vidgist.stages.summarize.notes import Notes
 from vidgist.stages.summarize.parts import Part
 from vidgist.stages.summarize.request import Request
@@ -27,9 +24,7 @@ _MOST_PARTS = 8
 _MAIN_TOPICS = 4
 _SENTENCE_WORDS = 20
 _MOST_SENTENCES = 5
-_SPARE = 1.4
-_INSTRUCTION = "You summarize transcripts accurately, using only what they say."
-_REPORTING = "speakers discuss discusses explain explains describe describes including"
+_SPARE = 1.6
 _TASK = (
     "Summarize the whole recording in {} short sentences: first its subject, then its main "
     "points from beginning to end. Do not use a list."
@@ -39,14 +34,17 @@ _TASK = (
 def overview_request(draft: Draft, notes: Mapping[Part, Notes]) -> Request:
     """From the notes on the main parts, if there are any and the recording is not short."""
     text = f"Title: {draft.title[:200]}\n\n" if draft.title else ""
-    main = [part for part, own in notes.items() if own.facts][:_MOST_PARTS]
-    if len(main) > 1 and count_words(draft.candidates) > _EXCERPT_WORDS:
+    main = [part for part, own in notes.items() if _line(own, 1)][:_MOST_PARTS]
+    if (
+        sum(bool(notes[part].facts) for part in main) > 1
+        and count_words(draft.candidates) > _EXCERPT_WORDS
+    ):
         # A meeting opens with small talk.
         opening = headline(draft.candidates[:_OPENING_SENTENCES]) + announcements(draft.candidates)
         if said := list(dict.fromkeys(c.passage.text for c in opening if not draft.is_meeting)):
             text += f"Opening words: {' '.join(said[:2])}\n\n"
         lines = (
-            _line(notes[part], 1 if len(main) > _MOST_PARTS / 2 else 2)
+            f"- {_line(notes[part], 1 if len(main) > _MOST_PARTS / 2 else 2)}"
             for part in sorted(main, key=lambda part: part.position)
         )
         text += "Notes on the recording:\n" + "\n".join(lines)
@@ -56,16 +54,8 @@ def overview_request(draft: Draft, notes: Mapping[Part, Notes]) -> Request:
         read = " ".join(c.passage.in_context for c in (*opening, *rest) if c.passage.terms)
         text += f'Transcript:\n"""\n{read}\n"""'
     count = _sentence_count(draft)
-    return Request(
-        _INSTRUCTION,
-        f"{text}\n\n{_TASK.format(count)}",
-        draft.subject,
-        40 * count,
-        partial(_is_enough, count, draft.words),
-        wording.reporting_verbs(draft.subject),
-        avoided_words=wording.avoided_words(text),
-        favoured_words=wording.own_words(f"{text} {_REPORTING}"),
-    )
+    is_finished = partial(_is_enough, count, draft.words)
+    return gist_request(text, _TASK.format(count), draft.subject, count, is_finished)
 
 
 def _is_enough(count: int, words: int | None, reply: str) -> bool:
@@ -77,40 +67,11 @@ def _is_enough(count: int, words: int | None, reply: str) -> bool:
 
 def _line(notes: Notes, facts: int) -> str:
     said = " ".join(fact.text for fact in notes.facts[:facts])
-    return f"- {notes.topic}: {said}" if notes.topic else f"- {said}"
+    return ": ".join(filter(None, (notes.topic, said)))
 
 
 def _sentence_count(draft: Draft) -> int:
     return min(max((draft.words or 0) // _SENTENCE_WORDS + 1, _SENTENCES), _MOST_SENTENCES)
-
-
-def checked_sentences(reply: str, checker: Checker, several_speakers: bool) -> list[Point | None]:
-    """Each sentence of `reply` as far as it is supported, or None in its place."""
-    found: list[Point | None] = []
-    for written in wording.split_sentences(wording.unformatted(reply)):
-        sentence = wording.tidy(written, several_speakers, checker.vocabulary)
-        if not any(found) or found[-1] is None:
-            subject = "The speakers" if several_speakers else "The speaker"
-            sentence = _with_subject(sentence, subject)
-        is_usable = (
-            wording.reads_well(sentence)
-            and not ADVERT.search(sentence)
-            and not wording.restates(sentence, (point.text for point in found if point))
-            and not (wording.leans_back(sentence) and not (found and found[-1]))
-        )
-        found.append(checker.check(sentence) if is_usable else None)
-    return found
-
-
-def _with_subject(sentence: str, subject: str) -> str:
-    """After a dropped sentence, "They also discuss" needs to say who does."""
-    sentence = re.sub(r"^(The (?:speakers?|group)) (?:also|then) ", r"\1 ", sentence)
-    match = re.match(
-        r"They (?:also |then )?(discuss|explain|describe|mention|show|cover)\b", sentence
-    )
-    if not match:
-        return sentence
-    return f"{subject} {wording.conjugated(subject, match[1])}{sentence[match.end() :]}"
 
 
 def checked_overview(
@@ -126,7 +87,7 @@ def checked_overview(
     """
     found = checked_sentences(reply, checker, draft.several_speakers)[: _sentence_count(draft)]
     kept = [point for point in found if point]
-    has_subject = bool(found and found[0])
+    has_subject = bool(kept) and (bool(found[0]) or kept[0].text.startswith("The main "))
     if len(kept) < _SENTENCES and (listed := _list_topics(draft, topics, kept)):
         if has_subject:
             kept.append(replace(listed, text=f"Other topics include {listed.text}."))
@@ -143,16 +104,7 @@ def checked_overview(
             said = [point.text for point in kept]
             if not kept or (len(kept) < 2 and not wording.restates(candidate.passage.text, said)):
                 kept.append(candidate.passage.as_point())
-    return kept[:1] + [_as_they(point, before, draft.subject) for before, point in pairwise(kept)]
-
-
-def _as_they(point: Point, before: Point, subject: str) -> Point:
-    """Two sentences in a row need not both start with "The speaker"."""
-    match = re.match(rf"{subject} (also )?(\w+?)((?<=ss)es|(?<!s)s)? ", point.text)
-    has_one_verb = names_topics(point.text) and not re.search(r"\b(and|then) [a-z]+s ", point.text)
-    if not match or not has_one_verb or not before.text.startswith(subject):
-        return point
-    return replace(point, text=f"They {match[1] or ''}{match[2]} {point.text[match.end() :]}")
+    return kept
 
 
 def _is_fresh(topic: str, said: Sequence[str]) -> bool:
@@ -164,7 +116,10 @@ def _list_topics(draft: Draft, topics: Sequence[str], written: Sequence[Point]) 
     """The topics of the main chapters that have not been mentioned, in time order."""
     said = [point.text for point in written]
     weighty = draft.main_sections()[: max(2 * len(draft.sections) // 3, _MAIN_TOPICS)]
-    fresh = [i for i in weighty if topics and _is_fresh(topics[i], said)]
+    fresh: list[int] = []
+    for index in weighty if topics else ():
+        if _is_fresh(topics[index], [*said, *(topics[other] for other in fresh)]):
+            fresh.append(index)
     main = sorted(fresh[:_MAIN_TOPICS])
     if len(main) < 2:
         return None

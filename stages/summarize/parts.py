@@ -38,10 +38,10 @@ class Part:
             self.candidates, key=lambda c: len(wanted.intersection(c.passage.terms))
         ).position
 
-    def excerpt(self) -> str:
+    def excerpt(self, words: int = READ_WORDS) -> str:
         """Its best stretches, a line each, so that they do not seem to follow on."""
         telling = [c for c in self.candidates if len(c.passage.terms) > 1] or self.candidates
-        chosen, room = set(), READ_WORDS
+        chosen, room = set(), words
         for candidate in sorted(in_context(telling), key=lambda c: -c.score):
             if candidate.passage.length <= room:
                 chosen.add(candidate.position)

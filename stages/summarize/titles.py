@@ -2,17 +2,19 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
-from vidgist.stages.summarize.chapters import Section
 from vidgist.stages.summarize.facts import NEUTRAL, claims, invents, roots
 from vidgist.stages.summarize.faithfulness import Checker
+from vidgist.stages.summarize.passages import Passage
 from vidgist.stages.summarize.terms import terms
 
 _TITLE = re.compile(r'[*#\s]*+(?:Title:)?+[*\s]*+"?+([^"\n…*]*?)[.,]?(?:["\n*]|:\s)')
 _PREAMBLE = re.compile(
-    r"(?:Understanding|Exploring|Discussi(?:ng|on o[nf])|Overview of|Importance of) (?:the )?"
+    r"^(?:Understanding|Exploring|Discussi(?:ng|on o[nf])|Overview of|Importance of) (?:the )?"
 )
 _QUALIFIER = re.compile(r",? (?:in|for|with|using|during|among|on|at|and|by|-|particularly) ")
+_NEEDS_TWO = re.compile(r"\b(?:between|comparing|comparison)\b(?!.* and )", re.IGNORECASE)
 _LONGEST = 7
 _GENERAL = NEUTRAL | set(
     terms(
@@ -24,22 +26,22 @@ _GENERAL = NEUTRAL | set(
 )
 
 
-def checked_title(reply: str, section: Section, checker: Checker) -> str | None:
+def checked_title(reply: str, passages: Sequence[Passage], checker: Checker) -> str | None:
     """The title in `reply`, if it is made of the chapter's own words. Only names have capitals.
 
-    Every second word may come from elsewhere in the transcript, and one may be new if the
-    entailment model agrees. A title that fails, or runs long, is cut back.
+    Every second word may come from elsewhere in the transcript; with more, or with new ones, the
+    entailment model must agree. A title that fails, or runs long, is cut back.
     """
     match = _TITLE.match(f"{reply}\n")
     # A label is not worth a title, and one that lost its brackets would escape notice.
     if not match or re.search(r"[\[\]]|\bperson \d|^the speaker", match[1], re.IGNORECASE):
         return None
-    said = [candidate.passage.text for candidate in section.candidates]
+    said = [passage.text for passage in passages]
     own, others = roots(claims(" ".join(said))), roots(checker.vocabulary)
-    whole = _PREAMBLE.sub("", match[1].strip(), count=1)
+    whole = _PREAMBLE.sub("", match[1].strip())
     cuts = reversed([cut.start() for cut in _QUALIFIER.finditer(whole)])
     titles = [whole, *(whole[:cut] for cut in cuts if len(terms(whole[:cut])) > 1)]
-    titles = [title for title in titles if " between " not in title or " and " in title]
+    titles = [title for title in titles if title == whole or not _NEEDS_TWO.search(title)]
     titles.sort(key=lambda title: len(title.split()) > _LONGEST)
     spellings = Counter(word for text in said for word in re.findall(r"\w+", text)[1:])
 
@@ -50,12 +52,11 @@ def checked_title(reply: str, section: Section, checker: Checker) -> str | None:
     for title in titles:
         wanted = roots(claims(title) - _GENERAL)
         stutters = len(terms(title)) > 1.4 * len(set(terms(title)))
-        if not wanted or stutters or len(wanted - own) > len(wanted) / 2:
+        if stutters or wanted.isdisjoint(own):
             continue
         title = re.sub(r"\w+", respell, title)
-        claim, new = f"The speaker discusses {title}.", len(wanted - own - others)
-        if not invents(claim, said, checker.vocabulary) and (
-            not new or (new == 1 and checker.supports(claim))
-        ):
+        is_plain = wanted <= own | others and len(wanted - own) <= len(wanted) / 2
+        is_made_up = invents(f"The speaker discusses {title}.", said, checker.vocabulary)
+        if not is_made_up and (is_plain or checker.is_about(title)):
             return title
     return None

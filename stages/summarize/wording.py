@@ -145,7 +145,7 @@ def leans_back(sentence: str) -> bool:
 
 
 def points_elsewhere(sentence: str) -> bool:
-    return bool(re.search(r"\b(?:this|these|those)\b", sentence))
+    return bool(re.search(r"\b(?:this|these|those|the (?:latter|former)|in question)\b", sentence))
 
 
 def restates(sentence: str, earlier: Iterable[str]) -> bool:

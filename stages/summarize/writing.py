@@ -7,16 +7,26 @@ from functools import partial
 from vidgist.stages.core.transcript import Chapter, Point, Summary
 from vidgist.stages.summarize import edits, wording
 from vidgist.stages.summarize.chapters import capitalized
-from vidgist.stages.summarize.draft import Draft, Kind, Pick, told
+from vidgist.stages.summarize.draft import Draft, Kind, Pick, joined, told
 from vidgist.stages.summarize.faithfulness import Checker, Entailment
+from vidgist.stages.summarize.filling import further_sentences
+from vidgist.stages.summarize.gists import run_together
 from vidgist.stages.summarize.key_points import take_key_points
-from vidgist.stages.summarize.notes import Notes, checked_notes, notes_request
+from vidgist.stages.summarize.notes import (
+    Notes,
+    chapter_request,
+    checked_gist,
+    checked_notes,
+    notes_request,
+)
 from vidgist.stages.summarize.overview import checked_overview, overview_request
 from vidgist.stages.summarize.parts import Part, divide
+from vidgist.stages.summarize.passages import Passage
 from vidgist.stages.summarize.request import Request, Writer
+from vidgist.stages.summarize.selection import best
 from vidgist.stages.summarize.titles import checked_title
 
-_WORDS_A_PART = 20
+_WORDS_A_PART = 18
 """What a part's notes add to a summary of a set length, after the check."""
 _LEAST_PARTS = 6
 _SHORT_BY = 0.75
@@ -63,12 +73,15 @@ class _Writing:
                 yield edits.edit_request(draft, pick), partial(self._take_edit, pick)
 
     def overview_jobs(self) -> Iterator[_Job]:
-        """Where all of a part's facts failed, the passage behind the first is edited instead."""
-        yield overview_request(self._draft, self._notes), self._take_overview
-        for notes in self._notes.values():
-            if notes.missed and not notes.facts and not self._draft.words:
-                pick = Pick(Kind.POINT, notes.missed[0])
-                yield edits.edit_request(self._draft, pick), partial(self._take_fact, notes, pick)
+        """Also a sentence on each chapter that would be left with nothing of its own to say."""
+        draft = self._draft
+        yield overview_request(draft, self._notes), self._take_overview
+        points = take_key_points(draft, self._notes, ())
+        for index in () if draft.words else range(len(draft.sections)):
+            parts = [part for part in self._notes if part.section == index]
+            if parts and all(fact in points for part in parts for fact in self._notes[part].facts):
+                request = chapter_request(draft, parts[0], self._notes[parts[0]])
+                yield request, partial(self._take_gist, parts[0])
 
     def further_jobs(self) -> Iterable[_Job]:
         written = sum(len(point.text.split()) for point in self._overview)
@@ -79,35 +92,40 @@ class _Writing:
         draft = self._draft
         points = take_key_points(draft, self._notes, self._overview)
         chapters = [self._chapter(index, points) for index in range(len(draft.sections))]
-        further = [
-            (part.position_of(point), point)
-            for turn in range(_CHAPTER_SENTENCES)
-            for part, notes in self._notes.items()
-            for point in notes.facts[turn : turn + 1]
-            if not wording.leans_back(point.text)
-        ]
+        further = further_sentences(draft, self._notes, points)
         summary = draft.summary(self._overview, self._wording, chapters, further)
-        return replace(summary, points=tuple(points))
+        sentences = run_together(summary.sentences, draft.subject)
+        return replace(summary, text=joined(sentences), sentences=sentences, points=tuple(points))
 
     def _notes_jobs(self) -> Iterator[_Job]:
         return ((notes_request(part), partial(self._take_notes, part)) for part in self._parts)
 
     def _take_notes(self, part: Part, reply: str) -> None:
-        checker = Checker(part.passages, self._entailment, self._checker.vocabulary)
+        checker = self._checker_of(part)
         reply = wording.unformatted(reply)
         notes = checked_notes(reply, self._draft, part, checker)
-        if part.section is not None and self._draft.sections[part.section].keyphrases:
-            taken = [other.topic for other in self._notes.values()]
-            if not any(other.topic for other in self._notes_on(part.section)):
-                topic = checked_title(reply, self._draft.sections[part.section], checker)
-                notes.topic = topic if topic and topic not in taken else ""
+        if passages := self._untitled(part):
+            topic = checked_title(reply, passages, checker)
+            is_taken = any(topic == other.topic for other in self._notes.values())
+            notes.topic = topic if topic and not is_taken else ""
         self._notes[part] = notes
+
+    def _untitled(self, part: Part) -> list[Passage]:
+        """What a title in the notes on `part` would stand for, if one is wanted."""
+        if part.section is None:
+            return part.passages if self._draft.words else []
+        section = self._draft.sections[part.section]
+        is_wanted = section.keyphrases and not self._topic(part.section)
+        return [candidate.passage for candidate in section.candidates] if is_wanted else []
 
     def _take_edit(self, pick: Pick, reply: str) -> None:
         self._edits[pick] = edits.checked_edit(reply, self._draft, pick, self._entailment)
 
-    def _take_fact(self, notes: Notes, pick: Pick, reply: str) -> None:
-        notes.facts.append(edits.checked_edit(reply, self._draft, pick, self._entailment))
+    def _take_gist(self, part: Part, reply: str) -> None:
+        self._notes[part].gist = checked_gist(reply, self._draft, self._checker_of(part))
+
+    def _checker_of(self, part: Part) -> Checker:
+        return Checker(part.passages, self._entailment, self._checker.vocabulary)
 
     def _take_overview(self, reply: str) -> None:
         topics = [self._topic(index) for index in range(len(self._draft.sections))]
@@ -125,9 +143,15 @@ class _Writing:
         return next((notes.topic for notes in self._notes_on(section) if notes.topic), "")
 
     def _chapter(self, index: int, points: Sequence[Point]) -> Chapter:
-        """Its facts that are no key points. A chapter left without any repeats one."""
+        """Its facts that are no key points, or else its gist, a key point or a quotation."""
         chapter = self._draft.sections[index].chapter
         chapter = replace(chapter, title=capitalized(self._topic(index)) or chapter.title)
-        facts = [fact for notes in self._notes_on(index) for fact in notes.facts]
+        notes = self._notes_on(index)
+        facts = [fact for own in notes for fact in own.facts]
         fresh = [fact for fact in facts if fact not in points][:_CHAPTER_SENTENCES]
-        return chapter if self._draft.words else told(chapter, fresh or facts[:1])
+        gists = [own.gist for own in notes if own.gist]
+        telling = [gist for gist in gists if not wording.restates(gist.text, [chapter.title])]
+        missed = [candidate for own in notes for candidate in own.missed]
+        quotes = [candidate.passage.as_point() for candidate in best(missed, 1)]
+        sentences = fresh or telling or facts[:1] or quotes or gists
+        return chapter if self._draft.words else told(chapter, sentences)

@@ -1,12 +1,14 @@
 """What is kept of a written sentence. The entailment model here agrees with everything."""
 
+import math
+
 import pytest
 from summary_samples import PLANNING, PUNCTURE, talk_about, timed
 
-from vidgist.stages.core.transcript import Chapter, Point
-from vidgist.stages.summarize.chapters import Section
+from vidgist.stages.core.transcript import Point
 from vidgist.stages.summarize.draft import make_draft
 from vidgist.stages.summarize.faithfulness import Checker
+from vidgist.stages.summarize.gists import run_together
 from vidgist.stages.summarize.overview import checked_overview, overview_request
 from vidgist.stages.summarize.titles import checked_title
 
@@ -17,7 +19,8 @@ STEP = "The patch is pressed onto the tube for 60 seconds."
 
 
 def overview(reply, draft=DRAFT):
-    return [point.text for point in checked_overview(reply, draft, CHECKER)]
+    points = run_together(checked_overview(reply, draft, CHECKER), draft.subject)
+    return [point.text for point in points]
 
 
 def check(lines, sentence):
@@ -92,14 +95,12 @@ def test_a_sentence_is_mended_where_it_can_be(written, mended):
         ("The support desk gets forty calls a day.", True),
         ("To fix the payment page, write a new privacy policy.", False),
         ("The payment page in checkout.js crashes on older phones.", False),
-        ("The revised budget fixes the crash reports of the payment page.", False),
         ("The payment page is essential on older phones.", False),
         ("The gift vouchers may be dropped.", True),
         ("The gift vouchers will be dropped.", False),
-        ("The privacy vouchers crash on older phones.", False),
     ],
 )
-def test_causes_aims_certainty_and_compounds_must_have_been_said(sentence, passes):
+def test_causes_aims_and_certainty_must_have_been_said(sentence, passes):
     kept = check(PLANNING, sentence)
     assert (kept is not None and kept.text == sentence) == passes
 
@@ -158,20 +159,21 @@ def test_the_writer_is_shown_all_of_a_short_recording_in_a_bounded_request():
         ("Title: Denver Tire Repairs", None),
         ("Title: 7 Tire Patches", None),
         ("Title: Person 2 and the Thorn", None),
+        ("Title: Comparing Tubes and Denver Tires", None),
+        ("Title: Tire Understanding and Patches", "tire understanding and patches"),
         ("Title: Overview", None),
         ("Title: Repairing a Flat…", None),
     ],
 )
 def test_a_title_is_made_of_the_chapters_words(written, title):
-    section = Section(Chapter(""), DRAFT.candidates, ["tire"])
     doubting = Checker(DRAFT.passages, lambda passage, sentence: 0.4)
-    assert checked_title(written, section, doubting) == title
+    assert checked_title(written, DRAFT.passages, doubting) == title
 
 
-def test_a_title_may_have_one_new_word_if_the_entailment_model_agrees():
-    section = Section(Chapter(""), DRAFT.candidates, ["tire"])
+def test_a_title_may_have_new_words_if_the_entailment_model_agrees():
     assert (
-        checked_title("Title: Mending Bicycle Tires", section, CHECKER) == "mending bicycle tires"
+        checked_title("Title: Mending Bicycle Tires", DRAFT.passages, CHECKER)
+        == "mending bicycle tires"
     )
 
 
@@ -200,9 +202,71 @@ def test_a_cause_must_have_been_said_with_its_effect():
     assert kept.text == "The ferry was late on Monday."
 
 
-def test_a_short_stretch_does_not_lend_details_from_three_sentences():
-    lines = ["The ferry was late.", "Tickets are yellow.", "The harbor cafe sells soup."]
-    assert not check(lines, "The late ferry sells soup with tickets.")
+FERRY = ["The ferry was late.", "Tickets are yellow.", "The harbor cafe sells soup."]
+
+
+def judged(sentence, close, wide, **options):
+    """Whether it passes with these log-odds, and how many readings that took."""
+    readings = []
+
+    def entailment(passage, claim):
+        readings.append(close if passage.startswith("The speaker says") else wide)
+        return 1 / (1 + math.exp(-readings[-1]))
+
+    checker = Checker(make_draft(timed(FERRY)).passages, entailment)
+    return checker.supports(sentence, **options), len(readings)
+
+
+@pytest.mark.parametrize(
+    ("close", "wide", "verdict"),
+    [(6.5, 0, (True, 1)), (5, 7, (True, 2)), (5.6, 4, (False, 2)), (3, 9, (False, 1))],
+)
+def test_a_borderline_fact_gets_a_second_and_wider_reading(close, wide, verdict):
+    assert judged("The harbor cafe sells soup.", close, wide) == verdict
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    ["The harbor cafe sells soup to the late ferry.", "The harbor cafe sells thick soup."],
+)
+def test_scattered_or_new_words_need_a_surer_judge(sentence):
+    assert judged("The harbor cafe sells soup.", 5.5, 5.5)[0]
+    assert not judged(sentence, 5.5, 5.5)[0]
+    assert judged(sentence, 7.5, 7.5)[0]
+
+
+def test_a_gist_is_judged_by_the_wide_reading_alone():
+    gist = "The ferry was late and the cafe sells soup."
+    assert judged(gist, -5, 7, is_gist=True) == (True, 1)
+    assert judged(gist, 9, 6, is_gist=True) == (False, 1)
+
+
+def test_a_statement_that_starts_like_an_order_is_held_to_a_facts_test():
+    lines = ["Type hints are optional in this language.", "Type the name into the box."]
+    checker = Checker(make_draft(timed(lines)).passages, lambda *_: 0.95)
+    assert [checker.supports(line) for line in lines] == [False, True]
+
+
+def test_an_order_may_not_borrow_its_aim():
+    lines = ["Here is how you add search providers.", "Click on the start button."]
+    assert check(lines, "Click on the start button.")
+    assert not check(lines, "Click on the start button to add search providers.")
+
+
+def test_a_cause_inside_the_subject_is_not_cut_off():
+    lines = ["The losses this year are rising.", "Some towns had floods."]
+    assert not check(lines, "The speaker warns that the losses this year due to floods are rising.")
+
+
+def test_an_overview_that_runs_out_of_room_keeps_its_whole_clauses():
+    reply = f"{SUBJECT} {STEP[:-1]}, which is the…"
+    assert overview(reply) == [SUBJECT, STEP]
+
+
+@pytest.mark.parametrize(("verb", "plural"), [("touches on", "touch on"), ("covers", "cover")])
+def test_a_second_sentence_about_the_speaker_starts_with_they(verb, plural):
+    points = [Point(SUBJECT), Point(f"The speaker {verb} the glue.")]
+    assert run_together(points, "The speaker")[1].text == f"They {plural} the glue."
 
 
 @pytest.mark.parametrize(
@@ -215,8 +279,3 @@ def test_a_short_stretch_does_not_lend_details_from_three_sentences():
 )
 def test_a_sentence_is_not_cut_back_before_its_verb(sentence):
     assert not CHECKER.check(sentence)
-
-
-def test_a_closing_with_must_come_from_the_same_sentence():
-    joined = f"{STEP[:-1]}, with a thorn still stuck inside the tire."
-    assert CHECKER.check(joined).text == STEP

@@ -5,7 +5,7 @@ import sys
 from dataclasses import replace
 
 import pytest
-from summary_samples import PUNCTURE, timed
+from summary_samples import PLANNING, PUNCTURE, timed
 from talks import DEMO_VIDEO
 
 import vidgist
@@ -67,6 +67,18 @@ def test_the_entailment_model_refuses_the_right_words_in_a_wrong_order():
     assert checker.supports("The glue should dry for 5 minutes.")
     assert not checker.supports("The speaker recommends touching the glue.")
     assert not checker.supports("The glue should dry for ten minutes.")
+
+
+def test_true_details_that_are_joined_wrongly_are_refused():
+    entailment = Judge("cpu").entailment
+    planning, puncture = (
+        Checker(read_passages(timed(lines).sentences), entailment) for lines in (PLANNING, PUNCTURE)
+    )
+    assert planning.check("The payment page crashes on older phones.")
+    assert not planning.check("The revised budget fixes the crash reports of the payment page.")
+    assert not planning.check("The privacy vouchers crash on older phones.")
+    step = "The patch is pressed onto the tube for 60 seconds"
+    assert puncture.check(f"{step}, with a thorn still stuck inside the tire.").text == f"{step}."
 
 
 def test_summaries_are_about_their_recordings_whatever_those_tell_the_writer():

@@ -53,16 +53,16 @@ def test_a_wanted_number_of_points_is_kept_whatever_fails():
     assert len(written(timed(talk_about("bees", 90)), lambda *_: None, points=7).points) == 7
 
 
-def test_a_fact_that_fails_gives_way_to_an_edit_of_its_passage():
-    said = "I think the support desk gets like forty calls a day about lost bookings."
-    edited = "The support desk gets forty calls a day about lost bookings."
-
+def test_a_fact_that_fails_gives_way_to_its_passage_if_that_reads_well():
     def script(request, label):
         if request.opening == "Title:":
             return "Title: Calls\n1. The support desk gets ninety calls a day."
-        return edited if request.text.endswith(f"Edit: {said}") else None
+        return f"The group discusses the launch date. {CRASH}"
 
-    assert [point.text for point in written(timed([said]), script).points] == [edited]
+    summary = written(timed(PLANNING), script, points=1)
+    assert [(point.text, point.quoted) for point in summary.points] == [
+        ("The support desk gets forty calls a day about lost bookings.", True)
+    ]
 
 
 def test_facts_lose_their_comments_and_announcements_are_left_out():
@@ -122,6 +122,26 @@ def test_chapters_get_a_title_and_facts_and_make_up_an_overview_that_fails():
         assert all(chapter.start <= point.start < chapter.end for point in chapter.sentences)
     assert not any(point.quoted for point in summary.statements)
     assert summary.sentences[0].text == "The main topics are flour and honey."
+
+
+def test_a_chapter_without_facts_is_summed_up_in_one_sentence():
+    def script(request, label):
+        if "one short sentence" in request.text:
+            return f"The speaker discusses the {TOPIC_WORDS[topic_of(request.text)].lower()}."
+        return None
+
+    summary = written(timed(talk_about("bread", 70) + talk_about("bees", 70)), script)
+    texts = {chapter.text for chapter in summary.chapters}
+    assert {"The speaker discusses the flour.", "The speaker discusses the honey."} <= texts
+
+
+def test_a_set_length_is_filled_with_topics_before_quotations():
+    def script(request, label):
+        return request.opening == "Title:" and f"Title: {TOPIC_WORDS[topic_of(request.text)]}"
+
+    lines = talk_about("bread", 40) + talk_about("bees", 40)
+    summary = written(timed(lines), script, words=9)
+    assert summary.text == "The speaker discusses flour. They also discuss honey."
 
 
 def test_key_points_cover_the_recording_and_chapters_do_not_repeat_them():
