@@ -31,7 +31,7 @@ bench: install .venv/extra-bench
 	@test -n "$(DATA)" -a -n "$(CAPTIONS)" || \
 		{ echo "Name the data folder and an hour of captions: make bench DATA=... CAPTIONS=..." >&2; exit 2; }
 	@rm -f build/bench.md
-	$(call measure,transcribe.py $(SPEECH) --model tiny base small)
+	$(call measure,transcribe.py $(SPEECH) --model tiny base small --orders 3)
 	$(call measure,transcribe.py $(SPEECH) --model base small --noise-db 10)
 	$(call measure,transcribe.py $(SPEECH) --model base small --minutes 0.25 --peers faster-whisper)
 	$(call measure,long_recording.py $(SPEECH))

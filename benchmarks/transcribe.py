@@ -9,10 +9,12 @@ Times are for the whole process, after a run on a short clip has prepared each t
 
 import argparse
 import json
+import random
 import tempfile
 import wave
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 
 import jiwer
 import numpy as np
@@ -29,7 +31,9 @@ from vidgist.stages.transcribe.model import fetch_whisper
 Sound = NDArray[np.float32]
 
 
-def join_utterances(data: Path, speakers: str, minutes: float | None) -> tuple[Sound, str]:
+def join_utterances(
+    data: Path, speakers: str, minutes: float | None, order: int = 0
+) -> tuple[Sound, str]:
     """Every second speaker was used for tuning; the others, and whole chapters, were not."""
     rows = [json.loads(line) for line in (data / "references.jsonl").read_text().splitlines()]
     tuning = sorted({row["speaker"] for row in rows if "segments" not in row})[1::2]
@@ -38,6 +42,10 @@ def join_utterances(data: Path, speakers: str, minutes: float | None) -> tuple[S
         for row in rows
         if speakers == "all" or (row["speaker"] in tuning) == (speakers == "tuning")
     ]
+    if order:
+        turns = sorted({row["speaker"] for row in rows})
+        random.Random(order).shuffle(turns)
+        rows.sort(key=lambda row: turns.index(row["speaker"]))
     if minutes:
         rows = [row for row in rows if row["seconds"] <= 60 * minutes]
         ends = np.cumsum([row["seconds"] for row in rows])
@@ -85,34 +93,42 @@ def main() -> None:
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=list(PEERS))
     parser.add_argument("--speakers", choices=["held-out", "tuning", "all"], default="held-out")
     parser.add_argument("--minutes", type=float, help="stop at the first utterance past this")
+    parser.add_argument(
+        "--orders", type=int, default=1, help="average over so many orders of the speakers"
+    )
     parser.add_argument("--noise-db", type=float, help="mix in noise this far below the speech")
     parser.add_argument("--noise-file", type=Path, help="music or noise; pink noise by default")
     options = parser.parse_args()
     if options.noise_file and options.noise_db is None:
         parser.error("--noise-file needs --noise-db")
 
-    sound, reference = join_utterances(options.data, options.speakers, options.minutes)
+    joined = (options.data, options.speakers, options.minutes)
+    orders = [join_utterances(*joined, order) for order in range(options.orders)]
+    sounds = [sound for sound, _ in orders]
     condition = "clean"
     if options.noise_db is not None:
-        sound = mix(sound, options.noise_file, options.noise_db)
+        sounds = [mix(sound, options.noise_file, options.noise_db) for sound in sounds]
         condition = f"noise {options.noise_db:g} dB below the speech"
-    duration, normalize = len(sound) / SAMPLE_RATE, EnglishTextNormalizer()
+    duration, normalize = fmean(map(len, sounds)) / SAMPLE_RATE, EnglishTextNormalizer()
+    references = [normalize(text) for _, text in orders]
     print(f"{duration / 60:.1f} minutes, {condition}; threads: {thread_count()}\n")
     print("| Model | Tool | WER | Seconds | Peak GB | Times real time | Time against vidgist |")
     print("|---|---|---:|---:|---:|---:|---:|")
     with tempfile.TemporaryDirectory() as folder:
-        clip = write_wave(Path(folder, "clip.wav"), sound[: 5 * SAMPLE_RATE])
-        recording = write_wave(Path(folder, "recording.wav"), sound)
+        clip = write_wave(Path(folder, "clip.wav"), sounds[0][: 5 * SAMPLE_RATE])
+        files = [write_wave(Path(folder, f"{n}.wav"), sound) for n, sound in enumerate(sounds)]
         for model in options.model:
-            runs: dict[str, Run] = {}
+            seconds: dict[str, float] = {}
             for tool in ["vidgist", *options.peers]:
                 run(tool, model, clip)
-                result = runs[tool] = run(tool, model, recording)
-                rate = jiwer.wer(normalize(reference), normalize(result.output))
+                runs = [run(tool, model, file) for file in files]
+                rate = jiwer.wer(references, [normalize(each.output) for each in runs])
+                peak = max(each.gigabytes for each in runs)
+                seconds[tool] = fmean(each.seconds for each in runs)
                 print(
-                    f"| {model} | {tool} | {rate:.2%} | {result.seconds:.1f} "
-                    f"| {result.gigabytes:.1f} | {duration / result.seconds:.0f} "
-                    f"| {result.seconds / runs['vidgist'].seconds:.2f} |",
+                    f"| {model} | {tool} | {rate:.2%} | {seconds[tool]:.1f} "
+                    f"| {peak:.1f} | {duration / seconds[tool]:.0f} "
+                    f"| {seconds[tool] / seconds['vidgist']:.2f} |",
                     flush=True,
                 )
 

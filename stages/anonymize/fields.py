@@ -74,7 +74,10 @@ def mask_summaries(
         source = known.transcript.text
         # What is quoted from the masked transcript was judged there, with more to go on.
         texts = [text for text in texts if text not in source]
+        hidden = _hidden_keys(known)
         quotes = {point.text for point in summary.statements if point.quoted}
+        # A known name that is also a word, such as Mark, needs the tagger's judgement.
+        quotes = {text for text in quotes if hidden.isdisjoint(keys_of(text))}
         written.append([text for text in texts if text not in quotes])
         # Without its fillers, though, a quotation may show a number that they broke up.
         quoted.append({text: _untagged(text) for text in texts if text in quotes})

@@ -47,12 +47,14 @@ _COMMENT = re.compile(
     r"|indicat|highlight|emphasiz|showcas|suggest|demonstrat|reflect|reveal|lead|result|caus|aim"
     r"|contribut|offer|enhanc|improv|prevent|stat|not|introduc|illustrat|underscor)ing) "
 )
-_CONDITION = re.compile(r",? (?:assuming|excluding|pending|barring|providing that|while \w+ing) ")
-_REPORTED = re.compile(rf"(?:The (?:speakers?|group)|They) (?:also )?{_REPORTS} ")
+_CONDITION = re.compile(
+    r",? (?:but only|assuming|excluding|pending|barring|providing that|while \w+ing) "
+)
 _ASIDE = re.compile(r"(?:\w+ly|like|such|who|which|where|with|but|despite|as|in|for|to) ")
+_PLACE_OR_DATE = re.compile(r"\b(?:to|in|from|at|on) (?:[A-Z\d]\w* ?)+, (?:[A-Z\d]\w* ?)+$")
 _HAS_SUBJECT = re.compile(
-    r"\w+(?: (?!(?:that|if|when|until|which|so|sure|the|an?)\b)\w+){1,3} "
-    r"(?:is|are|was|were|can|will|requires?|allows?) "
+    r"\w+(?: (?!(?:that|if|when|while|once|until|till|before|after|because|as|which|so|sure|the"
+    r"|an?|it|one)\b)[a-z]+){1,3} (?:is|are|was|were|can(?! of)|will|requires?|allows?) "
 )
 _SHORTEST_MAIN_CLAUSE = 6
 _SHORTEST_TOPIC = 7
@@ -67,7 +69,7 @@ def early_ends(sentence: str) -> list[int]:
 
 def _stands_without(head: str, rest: str) -> bool:
     """Not if either is a condition, or the verb comes after an aside that `rest` starts with."""
-    is_whole = names_topics(head) and not _OPENS_A_CLAUSE.search(head)
+    is_whole = lists_topics(head)
     # In "warns that the losses due to floods are rising", the cause belongs to the subject.
     if re.match(r" due to [^,]* (?:is|are|was|were|has|have|will|can) ", rest) and not is_whole:
         return False
@@ -96,10 +98,11 @@ def ended_at(sentence: str, end: int) -> str:
     head, rest = sentence[:end], sentence[end:]
     before, comma, last = head.rpartition(", ")
     goes_on = rest.startswith(", ") and ("including " in before or _LAST_ITEM.match(rest))
-    goes_on = goes_on or (rest.startswith(", and ") and _REPORTED.match(sentence))
+    goes_on = goes_on or (rest.startswith(", and ") and lists_topics(head))
     is_item = (
         before.count(" ") > 2
         and not _ASIDE.match(last)
+        and not _PLACE_OR_DATE.search(head)
         and {"and", "or"}.isdisjoint(last.split())
         and len(before) not in early_ends(sentence)
     )
@@ -152,6 +155,11 @@ def is_order(sentence: str) -> bool:
 def names_topics(sentence: str) -> bool:
     """Whether the sentence says what was talked about, and not what is so."""
     return bool(_TOPICS.match(sentence))
+
+
+def lists_topics(sentence: str) -> bool:
+    """Not if it goes on with "how" or "that", after which comes a claim."""
+    return names_topics(sentence) and not _OPENS_A_CLAUSE.search(sentence)
 
 
 def is_bare_topic(sentence: str) -> bool:

@@ -99,9 +99,10 @@ class Checker:
         return self.nearest(sentence) if is_mainly_there else None
 
     def is_about(self, topic: str) -> bool:
+        """False without an entailment model to say so."""
         claim = f"The speaker discusses {topic}."
         _, wide = self._readings(claim)
-        return bool(wide) and self._odds(_as_text(wide), claim) >= _FOR_TITLES
+        return bool(wide and self._entailment) and self._odds(_as_text(wide), claim) >= _FOR_TITLES
 
     def supports(self, sentence: str, *, is_gist: bool = False) -> bool:
         close, wide = self._readings(sentence)
@@ -149,10 +150,11 @@ class Checker:
         # What is told of someone else must not become the speaker's own story.
         if _ABOUT_THE_SPEAKER.match(sentence) and not _FIRST_PERSON.search(said):
             return True
-        if clauses.names_topics(sentence):
+        if clauses.lists_topics(sentence):
             return False
-        is_surer = _DOUBT.search(said) and not _ALLOWS_DOUBT.search(sentence)
-        if (is_surer or said.endswith("?")) and self.source(sentence):
+        if _DOUBT.search(said) and not _ALLOWS_DOUBT.search(sentence):
+            return True
+        if said.endswith("?") and self.source(sentence) and not clauses.names_topics(sentence):
             return True
         # A writer likes to give a nearby aim to whatever is done.
         aim = _AIM.search(sentence)

@@ -8,8 +8,9 @@ from vidgist.stages.summarize import wording
 from vidgist.stages.summarize.draft import Draft
 from vidgist.stages.summarize.notes import Notes
 from vidgist.stages.summarize.parts import Part
+from vidgist.stages.summarize.titles import is_noun_phrase
 
-_TOPIC_FORMS = (("then", "discuss"), ("also", "cover"), ("also", "discuss"), ("then", "address"))
+_TOPIC_VERBS = ("discuss", "cover", "address")
 
 
 def further_sentences(
@@ -26,12 +27,8 @@ def further_sentences(
 
 
 def _topics(draft: Draft, notes: Mapping[Part, Notes]) -> Iterator[tuple[int, Point]]:
-    for (part, own), (adverb, verb) in zip(notes.items(), cycle(_TOPIC_FORMS)):
-        if own.topic:
-            text = (
-                f"{draft.subject} {adverb} {wording.conjugated(draft.subject, verb)} {own.topic}."
-            )
-            yield (
-                max(part.position - 1, 0),
-                Point(text, part.passages[0].start, part.passages[-1].end),
-            )
+    titled = [part for part, own in notes.items() if is_noun_phrase(own.topic)]
+    for part, verb in zip(titled, cycle(_TOPIC_VERBS)):
+        verb = wording.conjugated(draft.subject, verb)
+        text = f"{draft.subject} also {verb} {notes[part].topic}."
+        yield max(part.position - 1, 0), Point(text, part.passages[0].start, part.passages[-1].end)

@@ -32,7 +32,7 @@ def gist_request(
 
 
 def checked_sentences(
-    reply: str, checker: Checker, several_speakers: bool, *, is_gist: bool = True
+    reply: str, checker: Checker, several_speakers: bool, *, is_gist: bool = False
 ) -> list[Point | None]:
     """Each sentence of `reply` as far as it is supported, or None in its place."""
     found: list[Point | None] = []
@@ -52,10 +52,10 @@ def checked_sentences(
 
 
 def _ended(reply: str) -> str:
-    """A reply that was cut short ends with its last whole clause."""
-    last = wording.split_prose(reply)[-1] if reply.endswith("…") else ""
-    ends = clauses.early_ends(last)
-    return reply.removesuffix(last) + clauses.ended_at(last, ends[-1]) if ends else reply
+    """A list of topics that was cut short keeps its whole items. A claim could lose its verb."""
+    *whole, last = wording.split_prose(reply) if reply.endswith("…") else [""]
+    ends = clauses.early_ends(last) if clauses.lists_topics(last) else []
+    return " ".join([*whole, clauses.ended_at(last, ends[-1])]) if ends else reply
 
 
 def _with_subject(sentence: str, subject: str) -> str:
@@ -78,8 +78,14 @@ def run_together(points: Sequence[Point], subject: str) -> tuple[Point, ...]:
 def _as_they(point: Point, before: Point, subject: str) -> Point:
     match = re.match(rf"{subject} (also |then )?(\w+?)((?<=ss|ch)es|(?<!s)s)? ", point.text)
     has_one_verb = clauses.names_topics(point.text) and not re.search(
-        r"\b(and|then) [a-z]+s ", point.text
+        r"(,|\band|\bbut|\bthen) (also )?[a-z]+s ", point.text
     )
-    if point.quoted or not match or not has_one_verb or not before.text.startswith(subject):
+    if (
+        point.quoted
+        or before.quoted
+        or not match
+        or not has_one_verb
+        or not before.text.startswith(subject)
+    ):
         return point
     return replace(point, text=f"They {match[1] or ''}{match[2]} {point.text[match.end() :]}")

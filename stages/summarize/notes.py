@@ -65,7 +65,7 @@ def chapter_request(draft: Draft, part: Part, notes: Notes) -> Request:
 
 def checked_gist(reply: str, draft: Draft, checker: Checker) -> Point | None:
     """What it claims beyond its topic must pass as a fact, since it sums up only one place."""
-    checked = checked_sentences(reply, checker, draft.several_speakers, is_gist=False)
+    checked = checked_sentences(reply, checker, draft.several_speakers)
     return next(iter(checked), None)
 
 

@@ -14,6 +14,7 @@ from vidgist.stages.summarize.parts import Part
 from vidgist.stages.summarize.request import Request
 from vidgist.stages.summarize.selection import announcements, best, count_words, excerpt, headline
 from vidgist.stages.summarize.terms import terms
+from vidgist.stages.summarize.titles import is_noun_phrase
 
 _SENTENCES = 3
 _EXCERPT_WORDS = 520
@@ -85,7 +86,8 @@ def checked_overview(
 
     `topics` has each chapter's written title as it is spelled inside a sentence, or "".
     """
-    found = checked_sentences(reply, checker, draft.several_speakers)[: _sentence_count(draft)]
+    found = checked_sentences(reply, checker, draft.several_speakers, is_gist=True)
+    del found[_sentence_count(draft) :]
     kept = [point for point in found if point]
     has_subject = bool(kept) and (bool(found[0]) or kept[0].text.startswith("The main "))
     if len(kept) < _SENTENCES and (listed := _list_topics(draft, topics, kept)):
@@ -118,7 +120,8 @@ def _list_topics(draft: Draft, topics: Sequence[str], written: Sequence[Point]) 
     weighty = draft.main_sections()[: max(2 * len(draft.sections) // 3, _MAIN_TOPICS)]
     fresh: list[int] = []
     for index in weighty if topics else ():
-        if _is_fresh(topics[index], [*said, *(topics[other] for other in fresh)]):
+        earlier = [*said, *(topics[other] for other in fresh)]
+        if is_noun_phrase(topics[index]) and _is_fresh(topics[index], earlier):
             fresh.append(index)
     main = sorted(fresh[:_MAIN_TOPICS])
     if len(main) < 2:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from vidgist.stages.summarize.cues import ORDER
 from vidgist.stages.summarize.facts import NEUTRAL, claims, invents, roots
 from vidgist.stages.summarize.faithfulness import Checker
 from vidgist.stages.summarize.passages import Passage
@@ -15,6 +16,10 @@ _PREAMBLE = re.compile(
 )
 _QUALIFIER = re.compile(r",? (?:in|for|with|using|during|among|on|at|and|by|-|particularly) ")
 _NEEDS_TWO = re.compile(r"\b(?:between|comparing|comparison)\b(?!.* and )", re.IGNORECASE)
+_SAYS_SOMETHING = re.compile(
+    r"[?!]|\b(?:is|are|was|were|has|have|do|does|did|must|can|will|should|focuses)\b|[^e]ed$",
+    re.IGNORECASE,
+)
 _LONGEST = 7
 _GENERAL = NEUTRAL | set(
     terms(
@@ -60,3 +65,9 @@ def checked_title(reply: str, passages: Sequence[Passage], checker: Checker) -> 
         if not is_made_up and (is_plain or checker.is_about(title)):
             return title
     return None
+
+
+def is_noun_phrase(title: str) -> bool:
+    """Whether it can stand in a sentence as a topic, which "glue must dry" cannot."""
+    is_order = ORDER.match(title) and re.match(r"\w+ (?:the|an?|your) ", title)
+    return bool(title) and not is_order and not _SAYS_SOMETHING.search(title)

@@ -196,12 +196,19 @@ def test_a_summary_loses_names_that_came_back_or_were_made_up():
     assert result.points[0].text == "[Person 1] gives [Email]."
 
 
-def test_a_quotation_is_searched_for_known_names_and_details_without_the_tagger(monkeypatch):
+def test_a_quotation_is_searched_for_details_without_the_tagger(monkeypatch):
     (known,) = anonymize([tagged("Sam/P Rivera/P says to call us.")])
-    quote = Point("Call Rivera on 415 555 0123.", quoted=True)
+    quote = Point("Call us on 415 555 0123.", quoted=True)
     monkeypatch.setattr("vidgist.stages.tagging.tagger._run", None)
     (result,) = anonymize_summaries([Summary("", (quote,))], [known])
-    assert result.points[0].text == "Call [Person 1] on [Phone]."
+    assert result.points[0].text == "Call us on [Phone]."
+
+
+def test_a_quotation_loses_a_known_name_that_is_also_a_word():
+    (known,) = anonymize([tagged("Mark/P Rivera/P is here.", "So, um, mark will send the budget.")])
+    quote = Point("Mark will send the budget.", quoted=True)
+    (result,) = anonymize_summaries([Summary("", (quote,))], [known])
+    assert result.points[0].text == "[Person 1] will send the budget."
 
 
 def test_a_spacy_pipeline_adds_what_it_finds(tmp_path):

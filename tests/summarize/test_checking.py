@@ -6,11 +6,12 @@ import pytest
 from summary_samples import PLANNING, PUNCTURE, talk_about, timed
 
 from vidgist.stages.core.transcript import Point
+from vidgist.stages.summarize.clauses import ended_at, is_order
 from vidgist.stages.summarize.draft import make_draft
 from vidgist.stages.summarize.faithfulness import Checker
 from vidgist.stages.summarize.gists import run_together
 from vidgist.stages.summarize.overview import checked_overview, overview_request
-from vidgist.stages.summarize.titles import checked_title
+from vidgist.stages.summarize.titles import checked_title, is_noun_phrase
 
 DRAFT = make_draft(timed(PUNCTURE))
 CHECKER = Checker(DRAFT.passages, lambda passage, sentence: 1.0)
@@ -258,9 +259,49 @@ def test_a_cause_inside_the_subject_is_not_cut_off():
     assert not check(lines, "The speaker warns that the losses this year due to floods are rising.")
 
 
-def test_an_overview_that_runs_out_of_room_keeps_its_whole_clauses():
-    reply = f"{SUBJECT} {STEP[:-1]}, which is the…"
-    assert overview(reply) == [SUBJECT, STEP]
+def test_an_overview_that_runs_out_of_room_keeps_whole_topics_but_no_half_claim():
+    topics = "The speaker covers the glue and the patch, including the…"
+    assert overview(f"{SUBJECT}\n{topics}") == [SUBJECT, "They cover the glue and the patch."]
+    assert STEP not in overview(f"{SUBJECT} {STEP[:-1]}, but only if the…")
+
+
+@pytest.mark.parametrize(
+    ("head", "cut"),
+    [
+        ("The speaker describes a trip to Austin, Texas", None),
+        ("The speaker explains that if the glue is wet, the patch peels off", None),
+        ("The speaker covers wet glue, old patches", "The speaker covers wet glue and old patches"),
+    ],
+)
+def test_only_a_list_gets_its_and_back(head, cut):
+    assert ended_at(f"{head}, and explains the budget.", len(head)) == f"{cut or head}."
+
+
+def test_explaining_why_makes_a_claim():
+    assert not check(PLANNING, "The speaker explains why the gift vouchers are dropped.")
+
+
+@pytest.mark.parametrize("order", ["Add one can of tomatoes.", "Heat oil till it is hot."])
+def test_an_order_may_hold_what_looks_like_a_verb(order):
+    assert is_order(order)
+
+
+@pytest.mark.parametrize(
+    "title", ["why does it peel?", "repair a flat tire", "glue must dry", "gift vouchers dropped"]
+)
+def test_a_title_that_says_something_is_no_topic(title):
+    assert is_noun_phrase("tire repair at speed")
+    assert not is_noun_phrase(title)
+
+
+def test_without_the_check_a_title_keeps_to_the_chapters_words():
+    unchecked = Checker(DRAFT.passages, None)
+    assert not checked_title("Title: Glue Poisoning Lawsuit Scandal", DRAFT.passages, unchecked)
+
+
+def test_they_is_not_given_to_a_sentence_with_a_second_verb():
+    points = (Point(SUBJECT), Point("The speaker explains the glue but warns against dust."))
+    assert run_together(points, "The speaker") == points
 
 
 @pytest.mark.parametrize(("verb", "plural"), [("touches on", "touch on"), ("covers", "cover")])
