@@ -51,7 +51,7 @@ _CONDITION = re.compile(
     r",? (?:but only|assuming|excluding|pending|barring|providing that|while \w+ing) "
 )
 _ASIDE = re.compile(r"(?:\w+ly|like|such|who|which|where|with|but|despite|as|in|for|to) ")
-_PLACE_OR_DATE = re.compile(r"\b(?:to|in|from|at|on) (?:[A-Z\d]\w* ?)+, (?:[A-Z\d]\w* ?)+$")
+_PLACE_OR_DATE = re.compile(r"\b(?:to|in|from|at|on) (?:[A-Z\d]\w*+ ?)+, (?:[A-Z\d]\w*+ ?)+$")
 _HAS_SUBJECT = re.compile(
     r"\w+(?: (?!(?:that|if|when|while|once|until|till|before|after|because|as|which|so|sure|the"
     r"|an?|it|one)\b)[a-z]+){1,3} (?:is|are|was|were|can(?! of)|will|requires?|allows?) "

@@ -14,6 +14,7 @@ from vidgist.stages.summarize.request import Request
 _INSTRUCTION = "You summarize transcripts accurately, using only what they say."
 _REPORTING = "speakers discuss discusses explain explains describe describes including"
 _SENTENCE_TOKENS = 46
+_SECOND_VERB = re.compile(r"(?:,|\band|\bbut|\bthen) (?:also )?[a-z]+s ")
 
 
 def gist_request(
@@ -77,15 +78,8 @@ def run_together(points: Sequence[Point], subject: str) -> tuple[Point, ...]:
 
 def _as_they(point: Point, before: Point, subject: str) -> Point:
     match = re.match(rf"{subject} (also |then )?(\w+?)((?<=ss|ch)es|(?<!s)s)? ", point.text)
-    has_one_verb = clauses.names_topics(point.text) and not re.search(
-        r"(,|\band|\bbut|\bthen) (also )?[a-z]+s ", point.text
-    )
-    if (
-        point.quoted
-        or before.quoted
-        or not match
-        or not has_one_verb
-        or not before.text.startswith(subject)
-    ):
+    has_one_verb = clauses.names_topics(point.text) and not _SECOND_VERB.search(point.text)
+    follows_on = before.text.startswith(subject) and not (before.quoted or point.quoted)
+    if not (match and has_one_verb and follows_on):
         return point
     return replace(point, text=f"They {match[1] or ''}{match[2]} {point.text[match.end() :]}")

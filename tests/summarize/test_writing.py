@@ -141,7 +141,7 @@ def test_a_set_length_is_filled_with_topics_before_quotations():
 
     lines = talk_about("bread", 40) + talk_about("bees", 40)
     summary = written(timed(lines), script, words=9)
-    assert summary.text == "The speaker discusses flour. They also discuss honey."
+    assert summary.text == "The speaker discusses flour. They also cover honey."
 
 
 def test_key_points_cover_the_recording_and_chapters_do_not_repeat_them():
