@@ -51,6 +51,7 @@ _CONDITION = re.compile(
     r",? (?:but only|assuming|excluding|pending|barring|providing that|while \w+ing) "
 )
 _ASIDE = re.compile(r"(?:\w+ly|like|such|who|which|where|with|but|despite|as|in|for|to) ")
+_ONE_OF_A_LIST = re.compile(r"s: [^,]*$")
 _PLACE_OR_DATE = re.compile(r"\b(?:to|in|from|at|on) (?:[A-Z\d]\w*+ ?)+, (?:[A-Z\d]\w*+ ?)+$")
 _HAS_SUBJECT = re.compile(
     r"\w+(?: (?!(?:that|if|when|while|once|until|till|before|after|because|as|which|so|sure|the"
@@ -64,6 +65,7 @@ def early_ends(sentence: str) -> list[int]:
     """The places at which the sentence would still stand if it stopped there."""
     marks = (_AFTERTHOUGHT, _APPOSITION) if names_topics(sentence) else (_AFTERTHOUGHT,)
     ends = sorted({cut.start() for mark in marks for cut in mark.finditer(sentence)})
+    ends = [end for end in ends if not _ONE_OF_A_LIST.search(sentence[:end])]
     return [end for end in ends if _stands_without(sentence[:end], sentence[end:])]
 
 
@@ -88,7 +90,7 @@ def broader_topics(sentence: str) -> list[str]:
 def _is_whole_topic(head: str) -> bool:
     """After "how" or "that" a verb may be still to come."""
     words = head.split()
-    if _OPENS_A_CLAUSE.search(head):
+    if _OPENS_A_CLAUSE.search(head) or _ONE_OF_A_LIST.search(head):
         return False
     return len(words) >= _SHORTEST_TOPIC and not (words[-1] in GRAMMAR_WORDS or _VERB.search(head))
 

@@ -72,7 +72,8 @@ ADVERT = _cue(
 TUTORIAL = _cue(r"\b(how (to|i|you can)|(show|teach)(ing)? you|recipe|tutorial|step by step|diy)\b")
 
 MEETING = _cue(
-    r"\b(agenda|meetings?|action items?|(the|this|next|last) call|stand-?up|any objections?"
+    r"\b((the|this|our|an|today's) agenda|agenda items?"
+    r"|meetings?|action items?|(the|this|next|last) call|stand-?up|any objections?"
     r"|any (other )?(updates|business|comments|concerns)|status updates?|(un)?muted?|committee"
     r"|council|motion|apologies|share my screen|hear me|next (week|sprint|item))\b"
 )

@@ -11,6 +11,7 @@ from vidgist.stages.summarize.passages import Passage
 from vidgist.stages.summarize.terms import terms
 
 _TITLE = re.compile(r'[*#\s]*+(?:Title:)?+[*\s]*+"?+([^"\n…*]*?)[.,]?(?:["\n*]|:\s)')
+_INNER_QUOTES = re.compile(r'(?<=\w )"([^"\n]+)"')
 _PREAMBLE = re.compile(
     r"^(?:Understanding|Exploring|Discussi(?:ng|on o[nf])|Overview of|Importance of) (?:the )?"
 )
@@ -37,7 +38,7 @@ def checked_title(reply: str, passages: Sequence[Passage], checker: Checker) -> 
     Every second word may come from elsewhere in the transcript; with more, or with new ones, the
     entailment model must agree. A title that fails, or runs long, is cut back.
     """
-    match = _TITLE.match(f"{reply}\n")
+    match = _TITLE.match(_INNER_QUOTES.sub(r"\1", reply) + "\n")
     # A label is not worth a title, and one that lost its brackets would escape notice.
     if not match or re.search(r"[\[\]]|\bperson \d|^the speaker", match[1], re.IGNORECASE):
         return None

@@ -162,6 +162,7 @@ def test_the_writer_is_shown_all_of_a_short_recording_in_a_bounded_request():
         ("Title: Person 2 and the Thorn", None),
         ("Title: Comparing Tubes and Denver Tires", None),
         ("Title: Tire Understanding and Patches", "tire understanding and patches"),
+        ('Title: Flat "tube" Patches', "flat tube patches"),
         ("Title: Overview", None),
         ("Title: Repairing a Flat…", None),
     ],
@@ -275,6 +276,12 @@ def test_an_overview_that_runs_out_of_room_keeps_whole_topics_but_no_half_claim(
 )
 def test_only_a_list_gets_its_and_back(head, cut):
     assert ended_at(f"{head}, and explains the budget.", len(head)) == f"{cut or head}."
+
+
+def test_steps_are_not_cut_back_to_the_first():
+    assert not CHECKER.check(
+        "They describe the steps: sanding the tube, adding the Denver sealant."
+    )
 
 
 def test_explaining_why_makes_a_claim():

@@ -62,3 +62,8 @@ def test_a_conversation_without_labels_shows_in_its_assents():
     lines = talk_about("bees", 30)
     assert not has_several_speakers(timed(lines))
     assert has_several_speakers(timed(lines + ["Yeah.", "Oh, exactly.", "Yes, it does."] * 3))
+
+
+def test_a_political_agenda_does_not_make_a_meeting():
+    lines = ["The schools follow a radical agenda.", "The children cannot leave the school."]
+    assert not make_draft(timed(lines * 2, speakers=("Host", "Boy"))).is_meeting
