@@ -2,13 +2,13 @@
 
 import re
 
+from vidgist.stages.summarize import wording
 from vidgist.stages.summarize.cues import ORDER, QUANTITY
 from vidgist.stages.summarize.passages import Passage
 
 CLEAR = 0.3
 """A sentence that scores less is quoted only for want of a better one."""
-PLAIN = 0.75
-"""One that scores this much can stand among written sentences."""
+_PLAIN = 0.75
 
 _FACTORS = tuple(
     (re.compile(pattern, re.IGNORECASE), factor)
@@ -64,3 +64,9 @@ def clarity(passage: Passage) -> float:
         if pattern.search(passage.text):
             score *= factor
     return score
+
+
+def is_statement(passage: Passage) -> bool:
+    """Whether it can stand among written sentences."""
+    is_plain = wording.stands_alone(passage.text) and not wording.points_elsewhere(passage.text)
+    return passage.whole and is_plain and clarity(passage) >= _PLAIN

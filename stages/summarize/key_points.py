@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from vidgist.stages.core.transcript import Point
 from vidgist.stages.summarize import wording
+from vidgist.stages.summarize.clarity import is_statement
 from vidgist.stages.summarize.draft import LEAST_POINTS, Draft, Kind
 from vidgist.stages.summarize.notes import Notes
 from vidgist.stages.summarize.parts import Part
 from vidgist.stages.summarize.selection import spread
 from vidgist.stages.summarize.terms import terms
 
+_BEST_SENTENCES = 12
 _BESIDE_CHAPTERS = 0.75
 """Chapters tell some of what key points would."""
 
@@ -33,6 +35,11 @@ def take_key_points(
     usual = max(round(len(quoted) * (_BESIDE_CHAPTERS if draft.sections else 1)), least)
     for _, part, fact in offered:
         add(fact, part.position_of(fact), usual, shown)
+    # A plain quotation that says something new is better than a fact that repeats.
+    for candidate in sorted(draft.candidates, key=lambda c: -c.score)[:_BEST_SENTENCES]:
+        if not draft.words and is_statement(candidate.passage):
+            most = LEAST_POINTS if draft.points is None else least
+            add(candidate.passage.as_point(), candidate.position, most, shown)
     # A fact that stands in the overview word for word is not said again.
     lent = [fact.text for _, _, fact in offered if fact in overview]
     for _, part, fact in offered:

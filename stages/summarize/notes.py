@@ -6,7 +6,7 @@ from functools import partial
 
 from vidgist.stages.core.transcript import Point
 from vidgist.stages.summarize import clauses, cues, wording
-from vidgist.stages.summarize.clarity import PLAIN, clarity
+from vidgist.stages.summarize.clarity import is_statement
 from vidgist.stages.summarize.draft import Draft
 from vidgist.stages.summarize.faithfulness import Checker
 from vidgist.stages.summarize.gists import checked_sentences, gist_request
@@ -97,11 +97,5 @@ def _replace(failed: str, notes: Notes, part: Part, checker: Checker) -> None:
             notes.missed.append(candidate)
             quote = candidate.passage.as_point()
             is_new = not wording.restates(quote.text, (fact.text for fact in notes.facts))
-            if is_new and checker.source(failed) and _is_statement(candidate):
+            if is_new and checker.source(failed) and is_statement(candidate.passage):
                 notes.facts.append(quote)
-
-
-def _is_statement(candidate: Candidate) -> bool:
-    passage = candidate.passage
-    is_plain = wording.stands_alone(passage.text) and not wording.points_elsewhere(passage.text)
-    return passage.whole and is_plain and clarity(passage) >= PLAIN

@@ -2,6 +2,7 @@ import pytest
 from summary_samples import PLANNING, PUNCTURE, talk_about, timed
 
 from vidgist.stages.summarize import summarize
+from vidgist.stages.summarize.draft import make_draft
 from vidgist.stages.summarize.genres import as_order, has_several_speakers
 
 

@@ -77,6 +77,15 @@ def test_facts_lose_their_comments_and_announcements_are_left_out():
     ]
 
 
+def test_a_plain_quotation_is_a_better_point_than_a_fact_that_repeats_the_overview():
+    def script(request, label):
+        is_notes = request.opening == "Title:"
+        return f"Title: Launch\n1. {CRASH}" if is_notes else f"The group discusses the app. {CRASH}"
+
+    (point,) = written(timed(PLANNING), script, points=1).points
+    assert (point.quoted, restates(point.text, [CRASH])) == (True, False)
+
+
 def test_an_action_item_keeps_its_owner_and_its_time():
     def script(request, label):
         return request.text.endswith("by Friday.") and "Send the revised budget by Friday."
