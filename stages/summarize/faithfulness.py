@@ -113,6 +113,9 @@ class Checker:
             return False
         if self._misreports(sentence):
             return False
+        # The model may doubt that something is so just because it was said.
+        if any(_wording(passage.text) == _wording(sentence) for passage in close):
+            return True
         quotation = _as_said(close, bool(named))
         if clauses.is_order(sentence):
             # An order is neither true nor false.
@@ -181,6 +184,11 @@ class Checker:
         """Whether it gives a cause of `head` that was said elsewhere."""
         nearest = self._evidence.nearest
         return clauses.gives_cause(clause) and nearest(clause) != nearest(head)
+
+
+def _wording(text: str) -> list[str]:
+    """Its words and signs, whichever article each noun has."""
+    return re.sub(r"\b(?:the|an?) ", "the ", text.lower()).split()
 
 
 def _as_text(passages: Iterable[Passage]) -> str:

@@ -224,7 +224,7 @@ def judged(sentence, close, wide, **options):
     [(6.5, 0, (True, 1)), (5, 7, (True, 2)), (5.6, 4, (False, 2)), (3, 9, (False, 1))],
 )
 def test_a_borderline_fact_gets_a_second_and_wider_reading(close, wide, verdict):
-    assert judged("The harbor cafe sells soup.", close, wide) == verdict
+    assert judged("The cafe sells soup.", close, wide) == verdict
 
 
 @pytest.mark.parametrize(
@@ -232,7 +232,7 @@ def test_a_borderline_fact_gets_a_second_and_wider_reading(close, wide, verdict)
     ["The harbor cafe sells soup to the late ferry.", "The harbor cafe sells thick soup."],
 )
 def test_scattered_or_new_words_need_a_surer_judge(sentence):
-    assert judged("The harbor cafe sells soup.", 5.5, 5.5)[0]
+    assert judged("The cafe sells soup.", 5.5, 5.5)[0]
     assert not judged(sentence, 5.5, 5.5)[0]
     assert judged(sentence, 7.5, 7.5)[0]
 
@@ -246,7 +246,12 @@ def test_a_gist_is_judged_by_the_wide_reading_alone():
 def test_a_statement_that_starts_like_an_order_is_held_to_a_facts_test():
     lines = ["Type hints are optional in this language.", "Type the name into the box."]
     checker = Checker(make_draft(timed(lines)).passages, lambda *_: 0.95)
-    assert [checker.supports(line) for line in lines] == [False, True]
+    assert not checker.supports("Type hints are optional.")
+    assert checker.supports("Type the name.")
+
+
+def test_a_spoken_sentence_with_other_articles_needs_no_judge():
+    assert judged("A harbor cafe sells soup.", -5, -5) == (True, 0)
 
 
 def test_an_order_may_not_borrow_its_aim():
